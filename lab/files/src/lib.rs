@@ -1,0 +1,1 @@
+//! The files that the lab reads and writes.

@@ -1,0 +1,1 @@
+//! Types and the rules of measurement.
