@@ -1,0 +1,16 @@
+//! Limits of size, set above what real studies bring. `docs/http.md` lists them.
+
+/// Bytes of one record as JSON, after decompression.
+pub const RECORD_BYTES: usize = 32 << 20;
+/// Code points of a task's source.
+pub const SOURCE_CHARS: usize = 1_000_000;
+/// Lines of a task's source.
+pub const SOURCE_LINES: usize = 20_000;
+/// Code points of one line, as written or as edited.
+pub const LINE_CHARS: usize = 2_000;
+/// Code points of one typed answer.
+pub const ANSWER_CHARS: usize = 10_000;
+/// Bytes of a record's or a task's id.
+pub const ID_BYTES: usize = 128;
+/// Tokens on each side of a window's centre.
+pub const WINDOW: u32 = 100;
