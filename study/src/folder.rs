@@ -1,0 +1,126 @@
+//! The files of a study, on disk or bundled into the program.
+
+use crate::problem::Problem;
+use include_dir::{Dir, include_dir};
+use serde::de::DeserializeOwned;
+use std::io::{self, ErrorKind};
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use toml::Spanned;
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../bugs");
+
+pub enum Folder<'a> {
+    Bundled,
+    Disk(&'a Path),
+}
+
+/// A file's text, and its path as the user would write it.
+pub struct TextFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Folder<'_> {
+    pub fn path(&self, inner: &Path) -> PathBuf {
+        match self {
+            Folder::Bundled => Path::new("bugs").join(inner),
+            Folder::Disk(root) => root.join(inner),
+        }
+    }
+
+    /// The names in a subfolder, sorted. Empty if it is no folder.
+    pub fn names(&self, inner: &Path) -> Vec<String> {
+        let paths: Vec<PathBuf> = match self {
+            Folder::Bundled => {
+                let dir =
+                    if inner == Path::new("") { Some(&BUNDLED) } else { BUNDLED.get_dir(inner) };
+                dir.iter().flat_map(|dir| dir.entries()).map(|entry| entry.path().into()).collect()
+            }
+            Folder::Disk(_) => {
+                let entries = self.path(inner).read_dir().into_iter().flatten().flatten();
+                entries.map(|entry| entry.path()).collect()
+            }
+        };
+        let mut names: Vec<String> = paths
+            .iter()
+            .filter_map(|path| Some(path.file_name()?.to_string_lossy().into()))
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// Reads a file, with `\n` as its only line end.
+    pub fn read(&self, inner: &Path) -> Result<TextFile, Problem> {
+        let path = self.path(inner);
+        let bytes = match self {
+            Folder::Bundled => {
+                let file = BUNDLED.get_file(inner).ok_or(io::Error::from(ErrorKind::NotFound));
+                file.map(|file| file.contents().to_vec())
+            }
+            Folder::Disk(_) => std::fs::read(&path),
+        };
+        let bytes = bytes.map_err(|error| {
+            let message = match error.kind() {
+                ErrorKind::NotFound => "this file is missing; create it or correct its name".into(),
+                _ => format!("cannot read this file: {error}"),
+            };
+            Problem { file: path.clone(), line: None, message }
+        })?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let file = TextFile { path, text: text.replace("\r\n", "\n").replace('\r', "\n") };
+        match file.text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
+            Some(at) => Err(file.problem(at..at, "this is not UTF-8; save the file as UTF-8")),
+            None => Ok(file),
+        }
+    }
+
+    /// Reads the file that a key of `referrer` names, in the subfolder `inner`.
+    pub fn read_named(
+        &self,
+        inner: &Path,
+        name: &Spanned<String>,
+        referrer: &TextFile,
+    ) -> Result<TextFile, Problem> {
+        let named = inner.join(relative_path(name, referrer)?);
+        self.read(&named).map_err(|problem| match problem.line {
+            Some(_) => problem,
+            None => {
+                referrer.problem(name.span(), format!("{}: {}", name.get_ref(), problem.message))
+            }
+        })
+    }
+}
+
+/// A path from a study file. It stays inside the folder, so that someone else's study cannot
+/// publish your files.
+pub fn relative_path(name: &Spanned<String>, referrer: &TextFile) -> Result<PathBuf, Problem> {
+    let path = PathBuf::from(name.get_ref().replace('\\', "/"));
+    let parts = path.components().filter(|part| *part != Component::CurDir);
+    match parts.clone().all(|part| matches!(part, Component::Normal(_))) {
+        true => Ok(parts.collect()),
+        false => {
+            Err(referrer.problem(name.span(), "this path leaves the folder; copy the file into it"))
+        }
+    }
+}
+
+impl TextFile {
+    pub fn line_of(&self, span: Range<usize>) -> usize {
+        self.text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1
+    }
+
+    pub fn problem(&self, span: Range<usize>, message: impl Into<String>) -> Problem {
+        Problem { file: self.path.clone(), line: Some(self.line_of(span)), message: message.into() }
+    }
+
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        toml::from_str(&self.text).map_err(|error| {
+            let message = error.message().replace("unknown field", "unknown key");
+            self.problem(
+                error.span().unwrap_or(0..0),
+                message.replace("missing field", "add the key"),
+            )
+        })
+    }
+}
