@@ -1,1 +1,4 @@
-//! The files that the lab reads and writes.
+//! The files that the lab's commands read and write.
+
+pub mod jsonl;
+pub mod output;
