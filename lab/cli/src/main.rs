@@ -12,10 +12,14 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Simulate(unblur_simulate::command::Args),
+}
 
 fn run(command: Command) -> anyhow::Result<()> {
-    match command {}
+    match command {
+        Command::Simulate(args) => unblur_simulate::command::run(args),
+    }
 }
 
 fn main() -> ExitCode {
