@@ -1,0 +1,108 @@
+use proptest::prelude::*;
+use unblur_files::grades::{self, Correct, Grade, TestResult};
+
+const HEADER: &str = "task,subject,rank,patch,result,correct\n";
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Grade>, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    grades::read(file.path()).map_err(|error| error.to_string())
+}
+
+fn written(rows: &[Grade]) -> String {
+    let mut bytes = Vec::new();
+    grades::write(&mut bytes, rows).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn accepted(patch: &str) -> Grade {
+    Grade {
+        task: "sum".into(),
+        subject: "Zoë".into(),
+        rank: 2,
+        patch: patch.into(),
+        result: TestResult::Plausible,
+        correct: Correct::Yes,
+        ..Grade::default()
+    }
+}
+
+#[test]
+fn formulas_and_numbers_stay_text() {
+    for patch in
+        ["=1+1", "+x;", "--i;", "@Override", "\t=A1", "  ++i;", "007", "1e5", "1/2", "true"]
+    {
+        let text = written(&[accepted(patch)]);
+        assert!(text.contains(&format!(",\"'{patch}\",")), "{text}");
+        assert_eq!(read(&text).unwrap(), [accepted(patch)]);
+        assert_eq!(read(text.replace('\'', "")).unwrap(), [accepted(patch)]);
+    }
+}
+
+#[test]
+fn reads_what_spreadsheets_save() {
+    let tabs = "\u{feff}task\tsubject\trank\tpatch\tresult\tcorrect\r\nsum\tZoë\t2\ti++;\tplausible\tyes\r\n";
+    let files: [Vec<u8>; 5] = [
+        b"task;subject;rank;patch;result;correct\r\nsum;Zo\xeb;2,00;\"i++;\";plausible;Yes \r\n".into(),
+        tabs.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "sep=,\nMy review,,\n\nCorrect, Task ,RESULT,patch,rank,subject,,\n,,,\nTRUE,sum,Plausible,i++;,2,Zoë,,"
+            .into(),
+        "task,subject,rank,patch,result,correct\rsum,Zoë,2.0,i++;,plausible,y\r".into(),
+        format!("\u{feff}{HEADER}sum,Zoë,2,i++;,plausible,1\n{HEADER}").into(),
+    ];
+    for file in files {
+        assert_eq!(read(file).unwrap(), [accepted("i++;")]);
+    }
+}
+
+#[test]
+fn one_verdict_holds_for_equal_tokens_in_the_same_task() {
+    let rows = "a,p,1,i++;,plausible,\na,q,1, i ++ ; // up,plausible,no\n\
+                b,r,1,i++;,plausible,unreviewed\na,s,1,i+ +;,uncompilable,\n";
+    let verdicts: Vec<_> =
+        read(HEADER.to_string() + rows).unwrap().iter().map(|g| g.correct).collect();
+    assert_eq!(verdicts, [Correct::No, Correct::No, Correct::Unreviewed, Correct::No]);
+}
+
+#[test]
+fn doubtful_files_get_a_message_with_the_cause() {
+    for (rows, message) in [
+        ("a,p,1,i++;,plausible,yes\na,q,1,i ++;,plausible,no", "lines 2 and 3 hold the same patch"),
+        ("a,p,1,i++;,plausible,maybe", "line 2: `correct` is \"maybe\""),
+        ("a,p,1,i++;,wrong,yes", "line 2: only a plausible patch"),
+        ("a,p,1.5,i++;,wrong,no", "line 2: `rank` is \"1.5\""),
+        ("a,p,1,f(a,b);,wrong,no", "line 2: `result` is \"b);\""),
+    ] {
+        let error = read(HEADER.to_string() + rows).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+    assert!(read("name,age\n").unwrap_err().contains("no row has the headings"));
+    assert!(read("PK\x03\x04").unwrap_err().contains("save it as CSV"));
+    assert!(
+        read(format!("Correct,{HEADER}")).unwrap_err().contains("two columns are named `correct`")
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_patch_and_note_come_back_unchanged(
+        patch in prop::collection::vec(prop::sample::select("'\"=+-@,; \t\r\n01e.é😀x".chars().collect::<Vec<_>>()), 0..8),
+    ) {
+        let patch = String::from_iter(patch);
+        let grade = Grade {
+            record: Some("12e4".into()),
+            source_hash: Some("sha256:00".into()),
+            simulated: true,
+            notes: vec![("why".into(), format!("{patch}!"))],
+            ..accepted(&patch)
+        };
+        let rows = [grade, accepted("other();")];
+        prop_assert_eq!(read(written(&rows)).unwrap(), rows);
+    }
+}
