@@ -28,6 +28,11 @@ pub struct Study {
     pub refusal: ExitPage,
 }
 
+/// Reads any file as a study's files are read.
+pub fn read_text(path: &Path) -> Result<String, Problem> {
+    Folder::Disk(Path::new("")).read(path).map(|file| file.text)
+}
+
 impl Study {
     /// Reads the study in `dir`, or the bundled one.
     pub fn load(dir: Option<&Path>) -> Result<Study, Problems> {

@@ -4,6 +4,7 @@ use crate::folder::{Folder, TextFile};
 use crate::markdown;
 use crate::problem::{Problem, Problems};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -21,6 +22,8 @@ pub struct StudyTask {
     pub public: PublicTask,
     /// The task's `task.toml`, for messages.
     pub file: PathBuf,
+    /// The lines of `file` on which `source`, `fix` and `tests` stand.
+    pub key_lines: BTreeMap<&'static str, usize>,
     /// The name of the file that holds `public.source`.
     pub source_name: String,
     pub goal: Goal,
@@ -94,7 +97,12 @@ pub fn read(folder: &Folder, dir: &Path, problems: &mut Problems) -> Option<Stud
         Some(line) => reader.repair(line, folder, dir),
         None => reader.question(),
     })?;
-    Some(StudyTask { public, source_name: file_name(&source), file: file.path, goal })
+    let keys = [("source", Some(toml.source)), ("fix", toml.fix), ("tests", toml.tests)];
+    let key_lines = keys
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, file.line_of(value?.span()))))
+        .collect();
+    Some(StudyTask { public, source_name: file_name(&source), file: file.path, key_lines, goal })
 }
 
 fn file_name(file: &TextFile) -> String {
