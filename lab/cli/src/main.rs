@@ -13,11 +13,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(unblur_author::new::Args),
+    Check(unblur_author::check::Args),
+    Tokens(unblur_author::tokens::Args),
+    Import(unblur_author::import::Args),
+    Grade(unblur_grade::Args),
     Simulate(unblur_simulate::command::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::New(args) => unblur_author::new::run(args),
+        Command::Check(args) => unblur_author::check::run(args),
+        Command::Tokens(args) => unblur_author::tokens::run(args),
+        Command::Import(args) => unblur_author::import::run(args),
+        Command::Grade(args) => unblur_grade::run(args),
         Command::Simulate(args) => unblur_simulate::command::run(args),
     }
 }

@@ -1,0 +1,131 @@
+package unblur.harness;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** One run of a task's tests, on classes that no other run shares. */
+final class Run {
+    /** Time to reach the next step after the limit of time, or else it is stuck inside the JDK. */
+    private static final long GRACE_MILLIS = 500;
+    private static final int MOST_CAUSES = 20;
+
+    private final String testClass;
+    private final long mostSteps;
+    private final long mostMillis;
+    private final Map<String, byte[]> classes;
+    private String failure = "the tests did not end";
+    private boolean mayBeSpoiled;
+
+    Run(String testClass, long mostSteps, long mostMillis, Map<String, byte[]> classes) {
+        this.testClass = testClass;
+        this.mostSteps = mostSteps;
+        this.mostMillis = mostMillis;
+        this.classes = classes;
+    }
+
+    /** Answers with the state of this JVM, the ending, its detail, and the steps and time used. */
+    List<Object> perform() {
+        int threads = Thread.activeCount();
+        Meter.start(mostSteps);
+        Watch watch = new Watch(this::test);
+        if (!watch.endsWithin(mostMillis)) {
+            Meter.exceeded = "time";
+            watch.endsWithin(mostMillis + GRACE_MILLIS);
+        }
+        String limit = Meter.exceeded;
+        Integer exit = Meter.exitStatus;
+        if (exit != null) {
+            failure = exit == 0 ? null : "the tests exited with status " + exit;
+        }
+        boolean spent = Thread.activeCount() > threads;
+        mayBeSpoiled |= "memory".equals(limit) && !spent && heapStaysFull();
+        String state = mayBeSpoiled ? "suspect" : spent ? "spent" : "sound";
+        String ending = limit != null ? "exceeded" : failure != null ? "failed" : "passed";
+        String detail = limit != null ? limit : failure != null ? failure : "";
+        return List.of(state, ending, detail, Meter.steps(), watch.millis());
+    }
+
+    private void test() {
+        try {
+            Throwable thrown = firstFailure();
+            Throwable cause = thrown;
+            for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++) {
+                note(cause);
+                cause = cause.getCause();
+            }
+            failure = thrown == null ? null : thrown.toString();
+        } catch (Throwable thrown) {
+            note(thrown);
+        }
+    }
+
+    private void note(Throwable thrown) {
+        if (Meter.exceeded == null && thrown instanceof OutOfMemoryError) {
+            Meter.exceeded = "memory";
+        } else if (Meter.exceeded == null && thrown instanceof StackOverflowError) {
+            Meter.exceeded = "stack";
+        }
+        // A JDK class whose set-up an earlier run cut short stays broken in this JVM.
+        mayBeSpoiled |= thrown instanceof NoClassDefFoundError
+                || thrown instanceof BootstrapMethodError
+                || thrown instanceof InternalError;
+    }
+
+    private Throwable firstFailure() {
+        try {
+            Class<?> tests = Class.forName(testClass, false, new Loader(classes));
+            if (usesJUnit(tests)) {
+                return junit().apply(tests);
+            }
+            Method main = tests.getMethod("main", String[].class);
+            main.setAccessible(true);
+            main.invoke(null, (Object) new String[0]);
+            return null;
+        } catch (InvocationTargetException thrown) {
+            return thrown.getCause();
+        } catch (NoSuchMethodException missing) {
+            return new AssertionError(testClass + " has no public main method and no JUnit 4 test");
+        } catch (ReflectiveOperationException | LinkageError thrown) {
+            return thrown;
+        }
+    }
+
+    private static boolean usesJUnit(Class<?> tests) {
+        var annotations = new ArrayList<>(List.of(tests.getAnnotations()));
+        for (Method method : tests.getMethods()) {
+            annotations.addAll(List.of(method.getAnnotations()));
+        }
+        return annotations.stream().anyMatch(it -> it.annotationType().getName().startsWith("org.junit."));
+    }
+
+    /** By name, since that class is compiled only for studies that need JUnit. */
+    @SuppressWarnings("unchecked")
+    private static Function<Class<?>, Throwable> junit() throws ReflectiveOperationException {
+        Object runner = Class.forName("unblur.harness.JUnitRun").getDeclaredConstructor().newInstance();
+        return (Function<Class<?>, Throwable>) runner;
+    }
+
+    private static boolean heapStaysFull() {
+        System.gc();
+        Runtime heap = Runtime.getRuntime();
+        return heap.totalMemory() - heap.freeMemory() > heap.maxMemory() / 4;
+    }
+
+    private static final class Loader extends ClassLoader {
+        private final Map<String, byte[]> classes;
+
+        Loader(Map<String, byte[]> classes) {
+            this.classes = classes;
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            byte[] bytes = classes.get(name);
+            return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+}
