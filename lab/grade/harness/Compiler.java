@@ -50,7 +50,7 @@ final class Compiler {
      * Answers with the state of this JVM, and then with "compiled", the first file's {@link Outline}
      * and each class's name and bytes, or with "failed" and the first error's file, line and text.
      */
-    List<Object> compile(Map<String, byte[]> files) {
+    List<Object> compile(Map<String, byte[]> files) throws InterruptedException {
         var sources = files.entrySet().stream().map(file -> new Source(file.getKey(), file.getValue())).toList();
         Watch watch = new Watch(() -> {
             try {

@@ -28,7 +28,7 @@ final class Run {
     }
 
     /** Answers with the state of this JVM, the ending, its detail, and the steps and time used. */
-    List<Object> perform() {
+    List<Object> perform() throws InterruptedException {
         int threads = Thread.activeCount();
         Meter.start(mostSteps);
         Watch watch = new Watch(this::test);
@@ -57,7 +57,8 @@ final class Run {
                 note(cause);
                 cause = cause.getCause();
             }
-            failure = thrown == null ? null : thrown.toString();
+            // Joined, since a patch's own toString can return null, which here means a pass.
+            failure = thrown == null ? null : "" + thrown.toString();
         } catch (Throwable thrown) {
             note(thrown);
         }

@@ -1,17 +1,21 @@
 package unblur.harness;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 
-/** Runs work on a thread of its own, and counts only the time that this thread got or slept. */
+/**
+ * Runs work on a thread of its own, and counts the processor time of this JVM and the time that the
+ * work sleeps. Time spent waiting for a busy machine is neither.
+ */
 final class Watch {
-    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final OperatingSystemMXBean SYSTEM =
+            (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     private static final int POLL_MILLIS = 20;
     /** Holds the deepest recursion that Meter can miss, however large the JIT makes its frames. */
     private static final long STACK_BYTES = 32L << 20;
 
+    private final long startNanos = SYSTEM.getProcessCpuTime();
     private final Thread thread;
-    private long cpuMillis;
     private long sleptMillis;
 
     Watch(Runnable work) {
@@ -20,25 +24,19 @@ final class Watch {
     }
 
     /** Waits until the work has ended, which gives true, or has used this much time in all. */
-    boolean endsWithin(long limitMillis) {
-        while (thread.isAlive() && millis() < limitMillis) {
-            try {
-                thread.join(POLL_MILLIS);
-                cpuMillis = Math.max(cpuMillis, cpuNanos() / 1_000_000);
-                sleptMillis += thread.getState() == Thread.State.RUNNABLE ? 0 : POLL_MILLIS;
-            } catch (InterruptedException | OutOfMemoryError disturbed) {
-                // The work has filled the heap, and will be told so itself.
-            }
-        }
+    boolean endsWithin(long limitMillis) throws InterruptedException {
+        do {
+            thread.join(POLL_MILLIS);
+            sleptMillis += isAsleep() ? POLL_MILLIS : 0;
+        } while (thread.isAlive() && millis() < limitMillis);
         return !thread.isAlive();
     }
 
     long millis() {
-        return cpuMillis + sleptMillis;
+        return (SYSTEM.getProcessCpuTime() - startNanos) / 1_000_000 + sleptMillis;
     }
 
-    @SuppressWarnings("deprecation") // Its replacement needs Java 19.
-    private long cpuNanos() {
-        return THREADS.getThreadCpuTime(thread.getId());
+    private boolean isAsleep() {
+        return thread.getState() != Thread.State.RUNNABLE && thread.isAlive();
     }
 }

@@ -3,7 +3,7 @@ package unblur.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -26,32 +26,46 @@ public final class Worker {
     private Worker() {}
 
     /** The arguments are the libraries that tests may use. */
-    public static void main(String[] libraries) throws IOException {
+    public static void main(String[] libraries) throws IOException, InterruptedException {
         var in = new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
-        var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+        var out = new FileOutputStream(FileDescriptor.out);
         System.setIn(InputStream.nullInputStream());
         Meter.start(0);
         var programs = new Compiler(List.of());
         var tests = new Compiler(List.of(libraries));
         try {
             while (true) {
-                String command = text(in);
-                List<Object> answer = switch (command) {
-                    case "compile program" -> programs.compile(files(in));
-                    case "compile tests" -> tests.compile(files(in));
-                    default -> new Run(text(in), number(in), number(in), files(in)).perform();
-                };
-                out.writeInt(answer.size());
-                for (Object part : answer) {
-                    byte[] bytes = part instanceof byte[] raw ? raw : part.toString().getBytes(UTF_8);
-                    out.writeInt(bytes.length);
-                    out.write(bytes);
-                }
-                out.flush();
+                out.write(switch (text(in)) {
+                    case "compile program" -> encode(programs.compile(files(in)));
+                    case "compile tests" -> encode(tests.compile(files(in)));
+                    default -> perform(new Run(text(in), number(in), number(in), files(in)));
+                });
             }
         } catch (EOFException closed) {
             Runtime.getRuntime().halt(0);
         }
+    }
+
+    private static byte[] perform(Run run) throws IOException, InterruptedException {
+        // Made beforehand, since a patch that will not stop may leave no memory for an answer.
+        byte[] heapIsFull = encode(List.of("spent", "exceeded", "memory", 0, 0));
+        try {
+            return encode(run.perform());
+        } catch (OutOfMemoryError full) {
+            return heapIsFull;
+        }
+    }
+
+    private static byte[] encode(List<Object> answer) throws IOException {
+        var buffer = new ByteArrayOutputStream();
+        var out = new DataOutputStream(buffer);
+        out.writeInt(answer.size());
+        for (Object part : answer) {
+            byte[] bytes = part instanceof byte[] raw ? raw : part.toString().getBytes(UTF_8);
+            out.writeInt(bytes.length);
+            out.write(bytes);
+        }
+        return buffer.toByteArray();
     }
 
     private static byte[] bytes(DataInputStream in) throws IOException {

@@ -10,9 +10,9 @@ use crate::worker::Classes;
 const CLASSES: [(&str, &str); 10] = [
     (
         "java/lang",
-        "Appendable AssertionError AutoCloseable Boolean Byte CharSequence Character Cloneable \
-         Comparable Double Enum Error Float Integer Iterable Long Math Number Object Record Runnable \
-         Short StackOverflowError StrictMath String StringBuffer StringBuilder Throwable Void",
+        "Appendable AutoCloseable Boolean Byte CharSequence Character Cloneable Comparable Double \
+         Enum Float Integer Iterable Long Math Number Object Record Runnable Short StrictMath String \
+         StringBuffer StringBuilder Throwable Void",
     ),
     (
         "java/util",
@@ -102,8 +102,8 @@ pub fn refusal(classes: &Classes) -> Option<String> {
 fn is_allowed_class(name: &str) -> bool {
     let Some((package, class)) = name.rsplit_once('/') else { return false };
     let outer = class.split_once('$').map_or(class, |(outer, _)| outer);
-    let is_exception =
-        ["java/lang", "java/util"].contains(&package) && class.ends_with("Exception");
+    let is_exception = ["java/lang", "java/util"].contains(&package)
+        && (class.ends_with("Exception") || class.ends_with("Error"));
     is_exception
         || CLASSES
             .iter()

@@ -14,7 +14,7 @@ pub type Classes = BTreeMap<String, Vec<u8>>;
 pub struct Limits {
     /// Method calls and turns of loops, in the program and its tests.
     pub steps: u64,
-    /// Of the running thread alone. It stops what steps do not count: work inside the JDK.
+    /// Processor time, which stops what steps do not count: work inside the JDK and its collector.
     pub cpu_ms: u64,
     pub heap_mib: u32,
 }
