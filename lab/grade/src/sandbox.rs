@@ -37,12 +37,18 @@ impl Sandbox {
         let mut command = Command::new("bwrap");
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("LC_ALL", "C.UTF-8");
-        command.args(["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]);
+        command.args(["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]);
         for path in &self.readable {
             command.arg("--ro-bind-try").args([path, path]);
         }
-        command.args(["--proc", "/proc", "--dev", "/dev", "--chdir", "/"]);
-        command.args(["--remount-ro", "/dev", "--remount-ro", "/"]).arg(&self.java);
+        command.args(["--proc", "/proc", "--chdir", "/"]);
+        // With no terminal in reach it needs no session of its own, in which it would escape `nice`.
+        for device in ["/dev/null", "/dev/random", "/dev/urandom"] {
+            command.args(["--dev-bind", device, device]);
+        }
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.args(["--remount-ro", "/"]).arg(&self.java);
         command
     }
 }

@@ -30,6 +30,9 @@ const JVM_OPTIONS: &[&str] = &[
     "-XX:+DisplayVMOutputToStderr",
     // Results and their details must not depend on the JIT's progress or on the user's region.
     "-XX:-OmitStackTraceInFastThrow",
+    // Otherwise the order of a `HashMap` of objects would depend on the patches that ran before.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:hashCode=2",
     "-Duser.language=en",
     "-Duser.country=US",
     "-Duser.timezone=UTC",

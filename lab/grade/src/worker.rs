@@ -3,7 +3,8 @@
 use crate::toolchain::Toolchain;
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
-use std::io::{self, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use unblur_study::SourceFile;
 
@@ -103,7 +104,7 @@ impl<'a> Worker<'a> {
             None => {
                 let mut jvm = Jvm::start(self.toolchain, heap_mib)?;
                 let answer = jvm.exchange(request);
-                (answer.context("Java stopped; if memory is short, try a lower --jobs")?, jvm)
+                (answer.with_context(|| jvm.last_words())?, jvm)
             }
         };
         if answer.remove(0) == b"sound" {
@@ -141,17 +142,26 @@ struct Jvm {
     process: Child,
     requests: ChildStdin,
     answers: BufReader<ChildStdout>,
+    errors: File,
     heap_mib: u32,
 }
 
 impl Jvm {
     fn start(toolchain: &Toolchain, heap_mib: u32) -> Result<Jvm> {
         let mut command = toolchain.worker(heap_mib);
-        let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut process = process.context("cannot start Java")?;
+        let errors = tempfile::tempfile().context("cannot make a temporary file")?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
+        let mut process = command.spawn().context("cannot start Java")?;
         let requests = process.stdin.take().expect("it is piped");
         let answers = BufReader::new(process.stdout.take().expect("it is piped"));
-        Ok(Jvm { process, requests, answers, heap_mib })
+        Ok(Jvm { process, requests, answers, errors, heap_mib })
+    }
+
+    fn last_words(&mut self) -> String {
+        let mut bytes = Vec::new();
+        let _ =
+            self.errors.rewind().and_then(|()| (&self.errors).take(2000).read_to_end(&mut bytes));
+        format!("Java stopped; if memory is short, try a lower --jobs\n{}", text(&bytes))
     }
 
     /// The answer has at least one part.

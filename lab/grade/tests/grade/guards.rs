@@ -78,6 +78,7 @@ fn a_patch_cannot_pass_by_subverting_the_run() {
         ("throw new Error() { public Throwable getCause() { return this; } };", Wrong, ""),
         ("throw new NoClassDefFoundError(\"x\");", Wrong, "NoClassDefFoundError"),
         ("class H { static Object[] held; } for (;;) H.held = new Object[] {H.held, new int[999]};", Timeout, "memory"),
+        ("return 2 * n + new Object().hashCode() - new Object().hashCode();", Plausible, ""),
         // Either passes only if it starts with fresh static fields.
         ("return 2 * ++calls;", Plausible, ""),
         ("return ++calls * 2;", Plausible, ""),
