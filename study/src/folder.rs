@@ -116,11 +116,29 @@ impl TextFile {
 
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         toml::from_str(&self.text).map_err(|error| {
-            let message = error.message().replace("unknown field", "unknown key");
-            self.problem(
-                error.span().unwrap_or(0..0),
-                message.replace("missing field", "add the key"),
-            )
+            let span = error.span().unwrap_or(0..0);
+            let line = self.text.lines().nth(self.line_of(span.clone()) - 1).unwrap_or_default();
+            self.problem(span, in_plain_words(error.message(), line))
         })
     }
+}
+
+/// Rewords the parser's message about `line`, with the remedy for what people often type.
+fn in_plain_words(message: &str, line: &str) -> String {
+    let is_syntax = !["unknown ", "missing field", "invalid type", "invalid value", "duplicate"]
+        .iter()
+        .any(|start| message.starts_with(start));
+    let remedy = match is_syntax {
+        true if line.contains(['“', '”', '„', '‘', '’']) => {
+            "; use straight quotes, \" or '"
+        }
+        true if line.contains('\u{a0}') => "; replace this line's no-break space with a plain one",
+        true if line.starts_with("```") => "; remove this line of Markdown",
+        true if line.contains('\\') => "; put a text with `\\` in single quotes",
+        _ => "",
+    };
+    let whole_number = "expected a whole number without quotes";
+    let message =
+        message.replace("unknown field", "unknown key").replace("missing field", "add the key");
+    message.replace("expected u32", whole_number).replace("expected i32", whole_number) + remedy
 }

@@ -66,8 +66,8 @@ struct TaskToml {
 }
 
 pub fn is_task(folder: &Folder, dir: &Path) -> bool {
-    // In any letter case: a `Task.toml` must not drop its task from the study in silence.
-    folder.names(dir).iter().any(|name| name.eq_ignore_ascii_case(TASK_FILE))
+    // A `Task.toml`, or Notepad's `task.toml.txt`, must not drop its task from the study in silence.
+    folder.names(dir).iter().any(|name| name.to_lowercase().trim_end_matches(".txt") == TASK_FILE)
 }
 
 pub fn read(folder: &Folder, dir: &Path, problems: &mut Problems) -> Option<StudyTask> {

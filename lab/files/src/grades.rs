@@ -265,9 +265,10 @@ impl Header {
             (Some(true), _) => bail!("only a plausible patch can be correct; write no"),
             _ => Correct::No,
         };
-        // A cell that is formatted as a number is saved as `1.00` or `1,00`.
-        let (whole, fraction) = cell("rank").split_once(['.', ',']).unwrap_or((cell("rank"), ""));
-        let rank = whole.parse().ok().filter(|_| ["", "0", "00"].contains(&fraction));
+        // A cell that is formatted as a number is saved as `1.00` or `1,00`, but `1,000` is ambiguous.
+        let rank = Some(cell("rank").replace(',', ".")).filter(|rank| !rank.ends_with(".000"));
+        let rank = rank.and_then(|rank| rank.parse::<f64>().ok());
+        let rank = rank.filter(|rank| f64::from(*rank as u32) == *rank).map(|rank| rank as u32);
         Ok(Grade {
             task: cell("task").into(),
             subject: cell("subject").into(),
