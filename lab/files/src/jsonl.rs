@@ -42,7 +42,8 @@ pub fn read<'a, T: Send>(
         let mut batch = lines.batch()?;
         while !batch.is_empty() {
             let parse = |(place, line): (Place<'a>, String)| {
-                let entry = Entry::parse(&line).map_err(|error| anyhow!("{place}: {error}"))?;
+                let entry = Entry::parse(&line)
+                    .map_err(|error| anyhow!("{place}: {error}{}", layout_advice(&line)))?;
                 Ok((identity(&entry), digest(entry), place))
             };
             let (parsed, next) = rayon::join(
@@ -73,6 +74,21 @@ pub fn write_line(out: &mut dyn Write, entry: &impl Serialize) -> Result<()> {
     let mut line = serde_json::to_vec(entry)?;
     line.push(b'\n');
     Ok(out.write_all(&line)?)
+}
+
+/// What to do about a line that failed because the file is laid out as something else.
+fn layout_advice(line: &str) -> &'static str {
+    if line.starts_with('[') {
+        "; convert a JSON array with `jq -c '.[]'`"
+    } else if line == "{" {
+        "; a record must be on one line, as `jq -c .` writes it"
+    } else if line.contains("}\r{") {
+        "; save the file with LF or CRLF line ends, not CR alone"
+    } else if line.contains("}{\"") {
+        "; two records seem to share this line, as when files are joined without a line end"
+    } else {
+        ""
+    }
 }
 
 /// A record's id, and a hash of what it says however its JSON is spaced.
@@ -118,6 +134,8 @@ impl<'a> Lines<'a> {
                 length => bytes += length,
             }
             line.truncate(line.trim_end().len());
+            // Files that were joined have a byte-order mark where each began.
+            line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
             if !line.is_empty() {
                 batch.push((place, line));
             }
