@@ -19,6 +19,8 @@ enum Command {
     Import(unblur_author::import::Args),
     Grade(unblur_grade::Args),
     Simulate(unblur_simulate::command::Args),
+    Report(unblur_report::report::Args),
+    Export(unblur_report::export::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
@@ -29,6 +31,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Import(args) => unblur_author::import::run(args),
         Command::Grade(args) => unblur_grade::run(args),
         Command::Simulate(args) => unblur_simulate::command::run(args),
+        Command::Report(args) => unblur_report::report::run(args),
+        Command::Export(args) => unblur_report::export::run(args),
     }
 }
 

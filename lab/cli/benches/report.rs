@@ -1,0 +1,82 @@
+//! Times `simulate`, `report` and `export` beside a Python script, whose pairs must be the report's.
+//!
+//! `cargo bench -p unblur-lab --bench report -- [GAZE]`
+//!
+//! `$PYTHON`, by default `python3`, needs SciPy. `GAZE` is a folder with spans in `attention.jsonl`
+//! and their pairs, computed elsewhere, in `expected-pairs.csv`.
+
+use anyhow::{Context, Result, ensure};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use wait4::Wait4;
+
+const LAB: &str = env!("CARGO_BIN_EXE_unblur-lab");
+const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/report_baseline.py");
+const TOLERANCE: f64 = 1e-9;
+
+fn main() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let dir = scratch.path();
+    let lab = |line: &str| {
+        let mut command = Command::new(LAB);
+        command.args(line.split(' ')).current_dir(dir).stderr(Stdio::null());
+        command
+    };
+    let pairs = dir.join("report/tables/pairs.csv");
+    if let Some(gaze) = std::env::args().skip(1).find(|arg| arg != "--bench").map(PathBuf::from) {
+        println!("{}", gaze.display());
+        let spans = gaze.join("attention.jsonl").canonicalize().context("no attention.jsonl")?;
+        time("report", lab("report --out report").arg(spans), 3)?;
+        compare(&pairs, &gaze.join("expected-pairs.csv"))?;
+    }
+    // The paper's size, and 2,000 attempts. The second seed has not been tuned to.
+    for (participants, seed) in [(27, 1), (500, 2)] {
+        println!("{} attempts of 15 minutes", 4 * participants);
+        let simulate = format!("simulate --participants {participants} --seed {seed} --minutes 15");
+        time("simulate", &mut lab(&format!("{simulate} --out in.jsonl")), 1)?;
+        println!("  {} MB of records", dir.join("in.jsonl").metadata()?.len() / 1_000_000);
+        time("export", &mut lab("export in.jsonl --out data"), 1)?;
+        let ours = time("report", &mut lab("report in.jsonl --keep-outside-help --out report"), 3)?;
+        let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
+        python.args([BASELINE, "in.jsonl", "scipy.csv"]).current_dir(dir);
+        println!("  the report is {:.1} times as fast", time("SciPy", &mut python, 1)? / ours);
+        compare(&pairs, &dir.join("scipy.csv"))?;
+    }
+    Ok(())
+}
+
+/// Prints the median run, and returns its seconds.
+fn time(name: &str, command: &mut Command, runs: usize) -> Result<f64> {
+    let mut results = Vec::new();
+    for _ in 0..runs {
+        let start = Instant::now();
+        let ended = command.spawn().with_context(|| format!("cannot run {command:?}"))?.wait4()?;
+        ensure!(ended.status.success(), "{command:?} failed");
+        results.push((
+            start.elapsed(),
+            ended.rusage.utime + ended.rusage.stime,
+            ended.rusage.maxrss,
+        ));
+    }
+    results.sort();
+    let (wall, cpu, bytes) = results[runs / 2];
+    println!("  {name:<9}{wall:>9.2?}, {cpu:>8.2?} of CPU, {:>4} MB", bytes / 1_000_000);
+    Ok(wall.as_secs_f64())
+}
+
+fn compare(ours: &Path, theirs: &Path) -> Result<()> {
+    let (ours, theirs) = (read_pairs(ours)?, read_pairs(theirs)?);
+    ensure!(!ours.is_empty() && ours.keys().eq(theirs.keys()), "the pairs are not the same ones");
+    let both = ours.values().flatten().zip(theirs.values().flatten());
+    let worst = both.map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap_or_default();
+    ensure!(worst <= TOLERANCE, "a pair differs by {worst:e}");
+    println!("  rho, p and jsd of {} pairs agree to {worst:.0e}", ours.len());
+    Ok(())
+}
+
+fn read_pairs(file: &Path) -> Result<BTreeMap<[String; 3], [f64; 3]>> {
+    let mut reader = csv::Reader::from_path(file)?;
+    Ok(reader.deserialize().collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,11 @@
+//! `unblur-lab report` and `unblur-lab export`: the numbers of `unblur-analysis` as HTML, SVG and CSV.
+
+mod charts;
+pub mod export;
+mod folder;
+mod page;
+pub mod report;
+mod sections;
+mod sheet;
+mod source;
+mod table;

@@ -1,0 +1,59 @@
+//! RQ2: which of two models is closer to people.
+
+use super::{Block, Findings, Section};
+use crate::table::{Row, Unit};
+use unblur_analysis::models::{self, Contest};
+use unblur_analysis::stats::TTest;
+
+pub fn add(section: &mut Section, findings: &Findings) {
+    section.heading(
+        "Two models compared",
+        "On each task, people's mean ρ with model A less their mean ρ with model B, averaged over \
+         the tasks and tested by a paired t-test. Beside it is Student's t-test of the pairs with \
+         p ≤ 0.05, as in the paper, which takes them for independent and so overstates the evidence.",
+    );
+    section.paper("Recoder was closer to the developers than SequenceR, with p = 5.08 × 10⁻⁶.");
+    let contests = models::contests(findings.data, &findings.bootstrap, &findings.pairs);
+    if contests.is_empty() {
+        section.blocks.push(Block::Needs("people and the spans of two models on the same tasks."));
+    }
+    let named = |row: Row, contest: &Contest| {
+        row.text("people", "People", findings.group(contest.reference))
+            .text("model_a", "Model A", findings.group(contest.models[0]))
+            .text("model_b", "Model B", findings.group(contest.models[1]))
+    };
+    let rows = contests.iter().map(|contest| {
+        let row = named(Row::default(), contest)
+            .estimate("difference", "Difference in ρ", Unit::Plain, contest.difference.overall)
+            .count("tasks", "Tasks", contest.difference.by_task.len());
+        let row = test(row, "paired", "Paired by task", contest.paired);
+        test(row, "unpaired", "As in the paper", contest.unpaired)
+            .count("significant_a", "", contest.significant[0])
+            .count("significant_b", "", contest.significant[1])
+    });
+    section.table(
+        "models",
+        "A positive difference says that model A is closer to the people.",
+        rows,
+    );
+    let rows = contests.iter().flat_map(|contest| {
+        contest.difference.by_task.iter().map(move |(task, difference)| {
+            named(Row::default().text("task", "Task", findings.task(*task)), contest).estimate(
+                "difference",
+                "Difference in ρ",
+                Unit::Plain,
+                *difference,
+            )
+        })
+    });
+    section.table("models-by-task", "The difference on each task.", rows);
+}
+
+fn test(row: Row, name: &str, heading: &str, test: Option<TTest>) -> Row {
+    let (t, p) = (test.map(|test| test.t), test.map(|test| test.p));
+    let statistic = test.map(|test| format!("t({}) = {}", test.freedom, Unit::Plain.show(t)));
+    row.figure(&format!("{heading}: p"), Unit::P.show(p), statistic)
+        .number(&format!("{name}_t"), "", Unit::Plain, t)
+        .count(&format!("{name}_df"), "", test.map(|test| test.freedom as usize))
+        .number(&format!("{name}_p"), "", Unit::P, p)
+}

@@ -1,0 +1,179 @@
+use clap::Parser;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use tempfile::TempDir;
+use unblur_shared::lexer::Language;
+use unblur_shared::record::{Attempt, Outcome, Reveal, Task};
+use unblur_shared::recorder::{ALL_IN_VIEW, Recorder, Target};
+use unblur_shared::units::{LineNumber, Ms};
+
+/// Five tokens, and three on the buggy line.
+pub const SOURCE: &str = "int a = 1;\na++;";
+
+#[derive(Parser)]
+enum Command {
+    Report(unblur_report::report::Args),
+    Export(unblur_report::export::Args),
+}
+
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn with(lines: &[Value]) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        folder.write("in.jsonl", jsonl(lines));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path("out").join(name)).unwrap()
+    }
+
+    /// Runs a command on `in.jsonl`. `@name` is a path in the folder.
+    pub fn run(&self, line: &str) -> Result<&Self, String> {
+        let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let line = format!("lab {command} @in.jsonl {rest} --out @out");
+        let words = line
+            .split_whitespace()
+            .map(|w| w.strip_prefix('@').map_or(w.into(), |name| self.path(name)));
+        let result = match Command::try_parse_from(words).unwrap() {
+            Command::Report(args) => unblur_report::report::run(args),
+            Command::Export(args) => unblur_report::export::run(args),
+        };
+        result.map(|()| self).map_err(|error| format!("{error:#}"))
+    }
+
+    pub fn error(&self, line: &str) -> String {
+        self.run(line).err().expect("the command must fail")
+    }
+
+    pub fn csv(&self, name: &str) -> Vec<Row> {
+        let text = self.read(name);
+        csv::Reader::from_reader(text.as_bytes())
+            .deserialize()
+            .map(|row| Row(row.unwrap()))
+            .collect()
+    }
+
+    pub fn table(&self, name: &str) -> Vec<Row> {
+        self.csv(&format!("tables/{name}.csv"))
+    }
+
+    /// The one row of a table that has these cells.
+    #[track_caller]
+    pub fn row(&self, name: &str, cells: &[(&str, &str)]) -> Row {
+        let mut rows = self.table(name);
+        rows.retain(|row| cells.iter().all(|(column, cell)| row.text(column) == *cell));
+        assert_eq!(rows.len(), 1, "{rows:?}");
+        rows.remove(0)
+    }
+}
+
+pub fn report(lines: &[Value]) -> Folder {
+    let folder = Folder::with(lines);
+    folder.run("report").unwrap();
+    folder
+}
+
+pub fn jsonl(lines: &[Value]) -> String {
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Row(HashMap<String, String>);
+
+impl Row {
+    pub fn text(&self, column: &str) -> &str {
+        &self.0[column]
+    }
+
+    #[track_caller]
+    pub fn number(&self, column: &str) -> f64 {
+        self.text(column).parse().unwrap_or_else(|_| panic!("no number in {column}: {self:?}"))
+    }
+
+    #[track_caller]
+    pub fn has(&self, expected: &[(&str, f64)]) {
+        for (column, value) in expected {
+            assert!(
+                (self.number(column) - value).abs() < 1e-12,
+                "{column} is not {value}: {self:?}"
+            );
+        }
+    }
+}
+
+pub fn task(id: &str, source: &str) -> Task {
+    Task::new(id, Language::Java, source, Some(LineNumber(2)))
+}
+
+/// With one token on each side of the pointer, and no idle blur.
+pub fn recorder(task: Task) -> Recorder {
+    Recorder::new(task, Reveal { window: 1, idle_ms: Ms(1_000_000) })
+}
+
+pub fn point(recorder: &mut Recorder, t: u32, line: u32, place: usize) {
+    recorder.point(Ms(t), Some(Target { line: LineNumber(line), place, in_view: ALL_IN_VIEW }));
+}
+
+pub fn signed(recorder: Recorder, end: u32, participant: &str) -> Value {
+    let is_repair = recorder.code().buggy_line().is_some();
+    let attempt =
+        recorder.finish(Ms(end), if is_repair { Outcome::FixDone } else { Outcome::Answered });
+    let id = format!("{participant}-{}", attempt.task.id);
+    json!(Attempt { id, participant: participant.into(), ..attempt })
+}
+
+/// Points at each line and place for so many seconds.
+pub fn attempt(participant: &str, task: Task, looks: &[(u32, usize, u32)]) -> Value {
+    let (mut recorder, mut t) = (recorder(task), 0);
+    for &(line, place, seconds) in looks {
+        point(&mut recorder, t, line, place);
+        t += 1000 * seconds;
+    }
+    signed(recorder, t, participant)
+}
+
+/// Seconds per token: 1 1 1 0 0 | 3 3 0.
+pub fn ann() -> Value {
+    attempt("ann", task("t", SOURCE), &[(1, 1, 1), (2, 0, 3)])
+}
+
+/// Seconds per token: 0 0 0 2 2 | 2 2 2.
+pub fn bob() -> Value {
+    attempt("bob", task("t", SOURCE), &[(1, 4, 2), (2, 1, 2)])
+}
+
+pub fn with(mut line: Value, field: &str, value: Value) -> Value {
+    line[field] = value;
+    line
+}
+
+/// One weight per token.
+pub fn spans(group: &str, subject: &str, task: &Task, weights: &[f64]) -> Value {
+    let spans: Vec<_> = task.tokens.iter().zip(weights).map(|(t, w)| (t.start, t.end, w)).collect();
+    let task = json!({"id": task.id, "source": task.source, "buggy_line": task.buggy_line});
+    json!({"kind": "spans", "task": task, "group": group, "subject": subject, "spans": spans})
+}
+
+pub fn form(participant: &str, page: &str, question: &str, values: &[&str]) -> Value {
+    json!({
+        "format": 1, "kind": "form", "id": format!("{participant}-{page}"), "participant": participant,
+        "page": page, "answers": [{"id": question, "question": "Well?", "values": values}]
+    })
+}
+
+pub fn admission(participant: &str) -> Value {
+    let form = form(participant, "after_task", "outside_help", &["Yes"]);
+    with(form, "attempt", json!(format!("{participant}-t")))
+}

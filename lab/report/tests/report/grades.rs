@@ -1,0 +1,56 @@
+//! RQ1.
+
+use crate::fixture::*;
+use serde_json::json;
+
+const HEADER: &str = "task,subject,rank,patch,result,correct,record,source_hash\n";
+
+fn graded(rows: &str) -> Folder {
+    let other = |who| attempt(who, task("t", SOURCE), &[(1, 0, 1)]);
+    let gave_up = with(other("cyd"), "outcome", json!("cannot_fix"));
+    let out = Folder::with(&[ann(), bob(), gave_up, other("dee"), admission("dee")]);
+    out.write("grades.csv", HEADER.to_owned() + rows);
+    out
+}
+
+#[test]
+fn people_divide_by_included_attempts_and_models_by_patches_up_to_a_rank() {
+    let out = graded(
+        "t,ann,1,a,plausible,yes,ann-t\nt,bob,1,b,plausible,unreviewed,bob-t\n\
+         t,dee,1,a,plausible,yes,dee-t\nt,gone,1,a,plausible,yes,gone-t\n\
+         t,m,1,x,wrong,no\nt,m,5,b,plausible,unreviewed\nt,m,6,a,plausible,yes\nt,m,6,a,plausible,yes\n\
+         u,m,1,x,uncompilable,no\nu,m,101,y,plausible,yes\n",
+    );
+    out.run("report --grades @grades.csv").unwrap();
+    out.row("effectiveness", &[("group", "people")]).has(&[
+        ("patches", 3.0),
+        ("plausible_ratio", 2.0 / 3.0),
+        ("correct_ratio", 1.0 / 3.0),
+        ("correct_ratio_at_most", 2.0 / 3.0),
+        ("fixed", 1.0),
+    ]);
+    let top = |rank| out.row("effectiveness", &[("group", "m"), ("top", rank)]);
+    top("5").has(&[("patches", 3.0), ("bugs", 2.0), ("fixed", 0.0), ("fixed_at_most", 1.0)]);
+    top("100").has(&[("patches", 4.0), ("fixed", 1.0), ("plausible", 2.0), ("correct", 1.0)]);
+    assert_eq!(out.table("effectiveness").len(), 3);
+    let page = out.read("index.html");
+    assert!(page.contains("33.3%–66.7%") && page.contains("not counted: 1 graded attempt"));
+}
+
+#[test]
+fn a_fix_without_a_grade_is_open_and_not_wrong() {
+    let out = graded("t,ann,1,a,wrong,no\n");
+    out.run("report --grades @grades.csv").unwrap();
+    let people = out.row("effectiveness", &[]);
+    people.has(&[("plausible", 0.0), ("plausible_at_most", 1.0), ("ungraded", 1.0)]);
+}
+
+#[test]
+fn grades_of_another_version_are_never_pooled() {
+    let out = graded("t,ann,1,a,plausible,yes,ann-t,sha256:0123456789abcdef\n");
+    assert!(out.error("report --grades @grades.csv").contains("another version"));
+    let out = graded("t,m,1,a,plausible,yes,,sha256:0123456789abcdef\n");
+    out.run("report --grades @grades.csv").unwrap();
+    let tasks = out.table("effectiveness-by-task");
+    assert_eq!([tasks[0].text("task"), tasks[1].text("task")], ["t", "t@01234567"]);
+}
