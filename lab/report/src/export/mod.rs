@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<()> {
         args.source.dataset(Input::read_with(&args.source.files, 0, events::rows, take)?, &study)
     })?;
     let mut export = Export { folder: &args.out, codebook: INTRODUCTION.into() };
-    if data.is_simulated() {
+    if data.is_simulated() || data.participants.iter().any(|participant| participant.simulated) {
         export.codebook +=
             "\n**This export holds simulated data**, marked in the `simulated` columns.\n";
     }
