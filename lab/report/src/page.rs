@@ -8,7 +8,7 @@ use unblur_analysis::bootstrap::REPLICATES;
 use unblur_analysis::dataset::Dataset;
 
 /// A table with more rows starts folded.
-const OPEN_ROWS: usize = 24;
+const OPEN_ROWS: usize = 30;
 
 /// One sentence on what enters the results.
 pub fn summary(data: &Dataset) -> String {

@@ -108,7 +108,10 @@ fn length(section: &mut Section, findings: &Findings, shares: &[GroupMeasure]) {
          context, so even uniform attention correlates with length: compare with that, not with 0. \
          Per attempt, p takes attempts on one task for independent.",
     );
-    section.paper("0.37 per attempt. On the paper's programs, uniform attention gives 0.64.");
+    section.paper(
+        "0.37 per attempt. It gives no baseline; by Unblur's own computation, uniform attention on \
+         its 16 QuixBugs programs gives 0.64.",
+    );
     let rows = shares.iter().flat_map(|share| {
         let levels = [
             ("attempt", LengthEffect::per_attempt(share)),
