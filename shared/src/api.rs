@@ -51,3 +51,19 @@ impl From<Record> for Summary {
         }
     }
 }
+
+impl From<Summary> for Record {
+    fn from(summary: Summary) -> Self {
+        match summary {
+            Summary::Attempt { record, .. } => Record::Attempt(record),
+            Summary::Form { record } => Record::Form(record),
+        }
+    }
+}
+
+/// The answer to `DELETE /api/participants/{id}`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Erasure {
+    /// How many records there were.
+    pub erased: usize,
+}

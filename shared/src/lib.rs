@@ -16,6 +16,7 @@ pub mod line;
 pub mod quality;
 pub mod record;
 pub mod recorder;
+pub mod replay;
 pub mod spans;
 pub mod study;
 pub mod token;

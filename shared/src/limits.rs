@@ -2,6 +2,8 @@
 
 /// Bytes of one record as JSON, after decompression.
 pub const RECORD_BYTES: usize = 32 << 20;
+/// Levels of arrays and objects in a record.
+pub const NESTING: usize = 32;
 /// Code points of a task's source.
 pub const SOURCE_CHARS: usize = 1_000_000;
 /// Lines of a task's source.

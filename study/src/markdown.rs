@@ -28,6 +28,6 @@ pub fn to_html(markdown: &str) -> Html {
     out.replace("<a href=", "<a target=\"_blank\" rel=\"noreferrer\" href=")
 }
 
-pub(crate) fn is_web_url(url: &str) -> bool {
+pub fn is_web_url(url: &str) -> bool {
     url.starts_with("https://") || url.starts_with("http://")
 }
