@@ -1,0 +1,108 @@
+//! Connects the browser's events to the editor.
+
+use super::Editor;
+use leptos::prelude::{document, window};
+use std::cell::RefCell;
+use std::rc::Rc;
+use unblur_frontend::dom::{self, Listener};
+use unblur_shared::event::{EditCause, EventKind};
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, Event, EventTarget, InputEvent, MouseEvent};
+
+type Handler = fn(&mut Editor, &Event);
+
+pub fn attach(editor: &Rc<RefCell<Editor>>) -> Vec<Listener> {
+    let (scroller, input) =
+        (editor.borrow().drawing.scroller.clone(), editor.borrow().input.clone());
+    let (window, page) = (window(), document());
+    let handlers: [(&EventTarget, &str, Handler); 17] = [
+        (&scroller, "pointermove", |editor, event| {
+            editor.pointer_moved(
+                Some(position(event)),
+                event.unchecked_ref::<MouseEvent>().buttons() == 1,
+            )
+        }),
+        (&scroller, "pointerleave", |editor, _| editor.pointer_moved(None, false)),
+        (&scroller, "mousedown", mouse_down),
+        (&scroller, "scroll", |editor, _| editor.scrolled()),
+        (&input, "keydown", |editor, event| {
+            editor.set_focused(true);
+            if editor.key(event.unchecked_ref()) {
+                event.prevent_default();
+            }
+        }),
+        (&input, "beforeinput", before_input),
+        (&input, "compositionstart", |editor, _| editor.composing = Some(editor.selection())),
+        (&input, "compositionupdate", |editor, event| editor.compose(&data(event))),
+        (&input, "compositionend", |editor, event| editor.end_composition(&data(event))),
+        (&input, "copy", clipboard),
+        (&input, "cut", clipboard),
+        (&input, "paste", clipboard),
+        (&window, "blur", |editor, _| editor.set_focused(false)),
+        (&window, "focus", |editor, _| editor.set_focused(true)),
+        (&window, "resize", |editor, _| editor.resized()),
+        (&window, "pagehide", |editor, _| editor.save()),
+        (&page, "visibilitychange", |editor, _| {
+            editor.clock.excuse_next_beat();
+            editor.note(if document().hidden() { EventKind::Hidden } else { EventKind::Visible });
+            editor.save();
+        }),
+    ];
+    let listen = |(target, name, handler): (&EventTarget, &'static str, Handler)| {
+        let editor = editor.clone();
+        dom::listen(target, name, move |event: Event| {
+            // Moving the focus fires events from within a handler, which has them in hand.
+            if let Ok(mut editor) = editor.try_borrow_mut() {
+                handler(&mut editor, &event);
+            }
+        })
+    };
+    handlers.into_iter().map(listen).collect()
+}
+
+fn position(event: &Event) -> (f64, f64) {
+    let coordinate = |name| dom::property(event, name).as_f64().unwrap_or(0.0);
+    (coordinate("clientX"), coordinate("clientY"))
+}
+
+fn data(event: &Event) -> String {
+    dom::property(event, "data").as_string().unwrap_or_default()
+}
+
+fn mouse_down(editor: &mut Editor, event: &Event) {
+    let event: &MouseEvent = event.unchecked_ref();
+    // Or else the focus would leave the input.
+    event.prevent_default();
+    if let Some(composed) = editor.composing.clone() {
+        let _ = editor.input.blur();
+        editor.end_composition(&editor.row().text(composed));
+    }
+    editor.focus();
+    editor.set_focused(true);
+    if event.button() == 0 {
+        editor.pressed(position(event), event.detail(), event.shift_key());
+    }
+}
+
+fn before_input(editor: &mut Editor, event: &Event) {
+    let kind = event.unchecked_ref::<InputEvent>().input_type();
+    if editor.composing.is_none() && !kind.contains("Composition") {
+        event.prevent_default();
+        if kind == "insertText" {
+            editor.replace(editor.selection(), &data(event), EditCause::Typing);
+        }
+    }
+}
+
+fn clipboard(editor: &mut Editor, event: &Event) {
+    event.prevent_default();
+    let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
+    if event.type_() == "paste" {
+        editor.paste(&clipboard.get_data("text/plain").unwrap_or_default());
+    } else if let Some(text) = editor.copy() {
+        let _ = clipboard.set_data("text/plain", &text);
+        if event.type_() == "cut" {
+            editor.replace(editor.selection(), "", EditCause::Typing);
+        }
+    }
+}
