@@ -1,0 +1,114 @@
+//! The `unblur` program: serves a study and stores its finished records.
+
+mod api;
+mod auth;
+mod handouts;
+mod listen;
+mod refusal;
+mod site;
+mod store;
+mod upload;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, Subcommand};
+use std::io::IsTerminal;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+use unblur_study::Study;
+
+const EXAMPLES: &str = "\
+Examples:
+  unblur                                          serve the bundled study on this computer
+  unblur --study my-study --listen 0.0.0.0:8080   serve your own to the local network
+  unblur site demo                                write a demo for a static host
+
+The researcher's token is UNBLUR_TOKEN or, without it, the file `token` in the data folder.";
+
+/// Serves an Unblur study and stores its finished records.
+#[derive(Parser)]
+#[command(name = "unblur", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The study's folder [default: the bundled study]
+    #[arg(long, value_name = "DIR", global = true)]
+    study: Option<PathBuf>,
+    /// Where the records and the token are kept
+    #[arg(long, value_name = "DIR", default_value = "unblur-data")]
+    data: PathBuf,
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// How long tasks stay reserved for a participant who sends nothing
+    #[arg(long, value_name = "MINUTES", default_value_t = 45)]
+    hold: u32,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the client and a study as static files
+    #[command(
+        after_help = "Example:\n  unblur site public --study my-study --server https://study.example.org"
+    )]
+    Site {
+        /// The folder to write
+        out: PathBuf,
+        /// The server to upload to [default: none, a demo]
+        #[arg(long, value_name = "URL")]
+        server: Option<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let study = Study::load(cli.study.as_deref())?;
+    let Some(Command::Site { out, server }) = &cli.command else { return serve(cli, study) };
+    let server = server.as_ref().map(|url| format!("{}/", url.trim_end_matches('/')));
+    let is_web = server.as_deref().is_none_or(unblur_study::markdown::is_web_url);
+    ensure!(is_web, "--server must start with https:// or http://");
+    site::write(out, &study.public_json(server.as_deref()))?;
+    let uploads = server.map_or("nothing: it is a demo".into(), |url| format!("to {url}"));
+    println!("Wrote the site to {}. It uploads {uploads}", out.display());
+    Ok(())
+}
+
+#[tokio::main]
+async fn serve(cli: Cli, study: Study) -> Result<()> {
+    let listener = listen::bind(&cli.listen).await?;
+    let unwritable =
+        || format!("cannot keep data in {}; choose another folder with --data", cli.data.display());
+    std::fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(&cli.data)
+        .with_context(unwritable)?;
+    tempfile::tempfile_in(&cli.data).with_context(unwritable)?;
+    let store = store::Store::open(&cli.data.join("records.sqlite"))?;
+    let token = auth::Token::load(&cli.data)?;
+    let stop = listen::stop_signal()?;
+
+    let url = format!("http://{}/", listener.local_addr()?);
+    println!("Serving \"{}\"\n  Participants: {url}", study.public.title);
+    // Output that is no terminal is a log, and the token must stay out of logs.
+    let fragment =
+        if std::io::stdout().is_terminal() { token.url_fragment() } else { String::new() };
+    println!("  Results:      {url}viewer.html{fragment}");
+    println!("  Token:        {}\n  Records:      {}", token.origin, cli.data.display());
+
+    let site = site::router(&study.public_json(Some("")))?;
+    let handouts = handouts::Handouts::new(&study.public, Duration::from_mins(cli.hold.into()));
+    let api = api::router(study, store, handouts, token, cli.data);
+    listen::serve(listener, site.nest("/api", api), stop).await;
+    Ok(())
+}
