@@ -87,6 +87,16 @@ pub fn object(entries: &[(&str, JsValue)]) -> Object {
     object
 }
 
+/// Runs a task from the next microtask on.
+pub fn spawn(task: impl Future<Output = ()> + 'static) {
+    wasm_bindgen_futures::spawn_local(task);
+}
+
+/// The items of an array of strings.
+pub fn strings(array: &Array) -> Vec<String> {
+    (0..array.length()).map(|index| array.get(index).as_string().unwrap_or_default()).collect()
+}
+
 pub async fn sleep(ms: i32) {
     let mut start = |resolve: js_sys::Function, _| {
         let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, ms);

@@ -33,7 +33,7 @@ impl Reply {
     }
 
     pub fn json<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_str(&self.text).ok().filter(|_| self.status == 200)
+        crate::json::parse(&self.text).filter(|_| self.status == 200)
     }
 
     async fn of(request: js_sys::Promise) -> Result<Reply, JsValue> {

@@ -3,4 +3,5 @@
 pub mod dom;
 pub mod draw;
 pub mod http;
+pub mod json;
 pub mod widgets;

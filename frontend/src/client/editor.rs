@@ -68,6 +68,8 @@ struct Editor {
     /// The scroll position that has been dealt with.
     scrolled: (f64, f64),
     unfocused: bool,
+    /// The page was left. If the browser brings it back from its cache, its clock has run on.
+    closed: bool,
     drawn: Option<Unblur>,
     viewport: Option<Viewport>,
 }
@@ -112,6 +114,7 @@ impl Handle {
             dragging: false,
             scrolled: (0.0, 0.0),
             unfocused: false,
+            closed: false,
             drawn: None,
             viewport: None,
         };
@@ -279,6 +282,9 @@ impl Editor {
     }
 
     fn save(&mut self) {
+        if self.closed {
+            return;
+        }
         self.recorder.tick(self.clock.now());
         self.draw_window();
         self.clock.saved();

@@ -38,13 +38,13 @@ pub fn add(letter: Letter) -> Box<dyn FnOnce()> {
         let Some(server) = session::server() else { return };
         set(&letter, State::Sending);
         let slow = letter.clone();
-        leptos::task::spawn_local(async move {
+        dom::spawn(async move {
             dom::sleep(SLOW_MS).await;
             if state(&slow) == Some(State::Sending) {
                 set(&slow, State::Delayed);
             }
         });
-        leptos::task::spawn_local(send(Api { server, bearer: letter.key.clone() }, letter));
+        dom::spawn(send(Api { server, bearer: letter.key.clone() }, letter));
     })
 }
 

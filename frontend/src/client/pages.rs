@@ -11,7 +11,7 @@ use crate::run::Step;
 use crate::session::{self, with_run};
 use crate::ui::{Page, ui};
 use leptos::prelude::*;
-use parts::{button, buttons, card, contact, paragraph};
+use parts::{button, buttons, card, contact, group, nothing, paragraph, tag, text};
 use unblur_shared::record::FormPage;
 
 pub fn app() -> AnyView {
@@ -25,57 +25,52 @@ pub fn app() -> AnyView {
         });
         let under_way =
             matches!(page, Page::Step | Page::Sending | Page::Completed(_) | Page::Demo);
-        let (taken, steps) = (taken.to_string(), steps.to_string());
-        let progress = under_way.then(|| view! { <span>{stage}</span><progress value=taken max=steps aria-label="Progress"></progress> });
-        let withdraw =
-            (page != Page::Elsewhere && !title.is_empty()).then(withdraw::button_and_dialog);
-        view! { <header><strong>{title}</strong>{progress}{withdraw}</header> }.into_any()
+        let mut header = vec![tag("strong").text(&title)];
+        if under_way {
+            let bar = tag("progress aria-label=Progress").set("value", &taken.to_string());
+            header.extend([tag("span").text(&stage), bar.set("max", &steps.to_string()).empty()]);
+        }
+        if page != Page::Elsewhere && !title.is_empty() {
+            header.push(withdraw::button_and_dialog());
+        }
+        tag("header").around(header)
     });
-    view! {
-        <div class="app">
-            {frame}
-            <div role="status">{parts::live(notices)}</div>
-            <main>{parts::live(move || page(ui.page.get()))}</main>
-        </div>
-    }
-    .into_any()
+    let main = tag("main").around(vec![parts::live(move || page(ui.page.get()))]);
+    group("app", vec![frame, tag("div role=status").around(vec![parts::live(notices)]), main])
 }
 
 fn notices() -> AnyView {
     let ui = ui();
-    let save = || button("quiet", "Save as a file", outbox::save_as_file);
-    let notice = |text: String, action: Vec<AnyView>| {
-        view! { <p class="notice">{text}{action}</p> }.into_any()
-    };
     let mut notices = Vec::new();
-    if ui.page.with(|page| !matches!(page, Page::Loading | Page::Message(..)))
-        && session::server().is_none()
-    {
-        notices.push(notice(
-            "This is a demo. Nothing is uploaded: your work stays in this browser.".into(),
-            Vec::new(),
-        ));
+    let mut notice = |message: &str, can_save: bool| {
+        let mut parts = vec![text(message)];
+        parts.extend(can_save.then(|| button("quiet", "Save as a file", outbox::save_as_file)));
+        notices.push(tag("p class=notice").around(parts));
+    };
+    if !matches!(ui.page.get(), Page::Loading | Page::Message(..)) && session::server().is_none() {
+        notice("This is a demo. Nothing is uploaded: your work stays in this browser.", false);
     }
     if ui.refused.get() {
-        let text = "The server refused some of your work, which is kept here. Please save it and send the file to ";
-        notices.push(notice([text, &contact(), "."].concat(), vec![save()]));
+        let start = "The server refused some of your work, which is kept here. \
+            Please save it and send the file to ";
+        notice(&[start, &contact(), "."].concat(), true);
     } else if ui.unsent.get() {
-        notices.push(notice(
-            "Some of your work is not sent yet. It will be, and you can go on meanwhile.".into(),
-            vec![save()],
-        ));
+        notice("Some of your work is not sent yet. It will be, and you can go on meanwhile.", true);
     }
     if ui.unsaved.get() {
-        let text = "This browser's storage is blocked or full. You can take part, but do not reload or close this tab before the end.";
-        notices.push(notice(text.into(), Vec::new()));
+        let message = "This browser's storage is blocked or full. \
+            You can take part, but do not reload or close this tab before the end.";
+        notice(message, false);
     }
-    notices.into_any()
+    group("", notices)
 }
 
 fn page(page: Page) -> AnyView {
     match page {
-        Page::Loading => view! { <p id="loading">"One moment…"</p> }.into_any(),
-        Page::Message(heading, text) => card(heading, vec![paragraph(text), parts::contact_line()]),
+        Page::Loading => tag("p id=loading").text("One moment…"),
+        Page::Message(heading, message) => {
+            card(heading, vec![paragraph(message), parts::contact_line()])
+        }
         Page::Touch => card(
             "This study needs a mouse and a keyboard",
             vec![
@@ -92,7 +87,7 @@ fn page(page: Page) -> AnyView {
             for (key, description) in runs {
                 body.push(buttons(vec![
                     button("primary", "Continue", move || session::resume(&key)),
-                    description.into_any(),
+                    text(&description),
                 ]));
             }
             body.push(buttons(vec![button("", "I am someone else", session::advance)]));
@@ -102,7 +97,7 @@ fn page(page: Page) -> AnyView {
             Some(Step::Form(FormPage::Consent)) => forms::consent(),
             Some(Step::Form(page)) => forms::questions(page),
             Some(step) => task::page(step),
-            None => ().into_any(),
+            None => nothing(),
         },
         Page::Sending => ending::sending(),
         Page::Completed(exit) => ending::completed(exit),

@@ -5,6 +5,8 @@
 
 use crate::storage::Change;
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use unblur_frontend::json;
 use unblur_shared::event::Event;
 use unblur_shared::hash;
 use unblur_shared::record::{FormPage, Parameter};
@@ -29,7 +31,7 @@ pub struct Progress {
 #[derive(Clone, Default)]
 pub struct Run {
     pub progress: Progress,
-    pub study: PublicStudy,
+    pub study: Rc<PublicStudy>,
     /// What storage holds of the task in hand, if it was started.
     pub work: Option<Work>,
 }
@@ -65,8 +67,8 @@ impl Run {
             };
             let work = under("task/clock").next().and_then(|clock| {
                 let (elapsed, saved_at) = clock.split_once(' ')?;
-                let chunks = under("task/events")
-                    .filter_map(|json| serde_json::from_str::<Vec<Event>>(json).ok());
+                let chunks =
+                    under("task/events").filter_map(|json| json::parse::<Vec<Event>>(json));
                 Some(Work {
                     events: chunks.flatten().collect(),
                     elapsed: Ms(elapsed.parse().ok()?),
@@ -74,11 +76,8 @@ impl Run {
                     answer: under("task/answer").collect(),
                 })
             });
-            let study = under("study")
-                .next()
-                .and_then(|json| serde_json::from_str(json).ok())
-                .unwrap_or_default();
-            Some(Run { progress: serde_json::from_str(json).ok()?, study, work })
+            let study = under("study").next().and_then(json::parse).unwrap_or_default();
+            Some(Run { progress: json::parse(json)?, study: Rc::new(study), work })
         };
         stored.filter_map(run).collect()
     }

@@ -6,7 +6,6 @@ use crate::storage;
 use crate::ui::{self, Page, show, ui};
 use js_sys::Date;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use std::cell::RefCell;
 use unblur_frontend::dom;
 use unblur_frontend::http::{self, Api, Reply};
@@ -70,7 +69,7 @@ pub async fn open() {
     let progress = Progress { key: random_id(), began: now(), recruitment, ..Progress::default() };
     SESSION.set(Session {
         server: study.server.clone(),
-        run: Run { progress, study, work: None },
+        run: Run { progress, study: study.into(), work: None },
         earlier: earlier.clone(),
         unstored_study: Some(reply.text),
     });
@@ -82,7 +81,7 @@ pub async fn open() {
         }
     }
     for run in withdrawn {
-        spawn_local(async move {
+        dom::spawn(async move {
             erase(run.progress.key).await;
         });
     }
@@ -172,10 +171,10 @@ pub fn hand_over() {
 /// Shows whatever comes next.
 pub fn advance() {
     match with_run(|run| (run.step(), run.progress.tasks.is_empty())) {
-        (Some(Step::Task(_)), true) => spawn_local(assign()),
+        (Some(Step::Task(_)), true) => dom::spawn(assign()),
         (Some(_), _) => show(Page::Step),
         (None, _) if server().is_none() => show(Page::Demo),
-        (None, _) => spawn_local(complete()),
+        (None, _) => dom::spawn(complete()),
     }
 }
 
@@ -260,7 +259,7 @@ async fn complete() {
 
 pub fn decline() {
     show(Page::Loading);
-    spawn_local(async {
+    dom::spawn(async {
         let recruitment = with_run(|run| serde_json::to_string(&run.progress.recruitment).ok());
         let reply = ask(&key(), "POST", "refusal", recruitment.as_deref(), FEW_TRIES).await;
         show(Page::Declined(reply.json().unwrap_or_default()));

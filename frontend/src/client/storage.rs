@@ -81,8 +81,7 @@ async fn claim(name: &str) -> Result<Vec<(String, String)>, JsValue> {
     let (keys, values) = (store.get_all_keys()?, store.get_all()?);
     let values: Array = result(&values).await?.unchecked_into();
     let keys: Array = keys.result()?.unchecked_into();
-    let text = |value: JsValue| value.as_string().unwrap_or_default();
-    let entries: Vec<_> = keys.iter().map(text).zip(values.iter().map(text)).collect();
+    let entries: Vec<_> = dom::strings(&keys).into_iter().zip(dom::strings(&values)).collect();
 
     let last = entries
         .iter()
@@ -102,7 +101,7 @@ async fn claim(name: &str) -> Result<Vec<(String, String)>, JsValue> {
 pub fn write(changes: Vec<Change>, then: Option<Box<dyn FnOnce()>>) {
     let important = then.is_some();
     let started = STORAGE.with_borrow_mut(|storage| storage.begin(changes, important));
-    leptos::task::spawn_local(async move {
+    dom::spawn(async move {
         if let Some((started, count)) = started {
             let saved = match started {
                 Ok((transaction, outcome)) => match outcome.await {

@@ -81,7 +81,7 @@ async fn refresh(api: &Api) -> Result<(), Reply> {
     let mut summaries = Vec::new();
     loop {
         let reply = api.call("GET", &format!("summaries?after={cursor}"), None).await;
-        let page: Summaries = reply.json().ok_or(reply)?;
+        let page: Summaries = serde_json::from_str(&reply.text).map_err(|_| reply)?;
         if page.erased != erased {
             (cursor, erased) = (0, page.erased);
             summaries.clear();

@@ -98,7 +98,7 @@ impl Clock {
 }
 
 pub fn keep_beating(editor: Weak<RefCell<Editor>>) {
-    leptos::task::spawn_local(async move {
+    dom::spawn(async move {
         let mut wait = BEAT;
         loop {
             dom::sleep(wait.0 as i32).await;

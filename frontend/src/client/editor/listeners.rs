@@ -41,7 +41,10 @@ pub fn attach(editor: &Rc<RefCell<Editor>>) -> Vec<Listener> {
         (&window, "blur", |editor, _| editor.set_focused(false)),
         (&window, "focus", |editor, _| editor.set_focused(true)),
         (&window, "resize", |editor, _| editor.resized()),
-        (&window, "pagehide", |editor, _| editor.save()),
+        (&window, "pagehide", |editor, _| {
+            editor.save();
+            editor.closed = true;
+        }),
         (&page, "visibilitychange", |editor, _| {
             editor.clock.excuse_next_beat();
             editor.note(if document().hidden() { EventKind::Hidden } else { EventKind::Visible });

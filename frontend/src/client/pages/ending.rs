@@ -1,6 +1,6 @@
 //! The pages at the end of a run.
 
-use super::parts::{self, button, buttons, card, copyable, paragraph};
+use super::parts::{self, button, buttons, card, copyable, paragraph, tag};
 use crate::{outbox, session};
 use leptos::prelude::*;
 use unblur_frontend::dom;
@@ -13,11 +13,13 @@ pub fn sending() -> AnyView {
 }
 
 fn exit_parts(exit: Exit, default_message: &str) -> Vec<AnyView> {
-    let mut body =
-        vec![exit.message.map_or_else(|| paragraph(default_message), |html| parts::prose(&html))];
+    let mut body = vec![exit.message.map_or_else(|| paragraph(default_message), parts::prose)];
     body.extend(exit.code.map(|code| copyable("Your code:", &code)));
     let link = |url: String| {
-        view! { <a class="button primary" href=url>"Return to the recruiting site"</a> }.into_any()
+        tag("a")
+            .set("class", "button primary")
+            .set("href", &url)
+            .text("Return to the recruiting site")
     };
     body.extend(exit.url.map(|url| buttons(vec![link(url)])));
     body
@@ -55,10 +57,11 @@ pub fn demo() -> AnyView {
     };
     dom::listen(&window(), "message", answer).keep();
     let bar = vec![
-        view! { <h1>"Thank you. This is where you looked."</h1> }.into_any(),
+        tag("h1").text("Thank you. This is where you looked."),
         button("", "Save as a file", outbox::save_as_file),
         button("", "Start again", session::hand_over),
     ];
-    let viewer = view! { <iframe id="viewer" src="viewer.html#demo" title="Your heatmap and replay"></iframe> };
-    parts::group("demo", vec![buttons(bar), viewer.into_any()])
+    let viewer =
+        tag("iframe id=viewer src=viewer.html#demo").set("title", "Your heatmap and replay");
+    parts::group("demo", vec![buttons(bar), viewer.empty()])
 }

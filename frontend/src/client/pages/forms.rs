@@ -1,6 +1,6 @@
 //! Consent and questionnaires.
 
-use super::parts::{self, Entered, button, buttons, card, group, prose};
+use super::parts::{self, Entered, button, buttons, card, group, nothing, prose, tag, text};
 use crate::session::{self, with_run};
 use leptos::prelude::*;
 use unblur_shared::limits;
@@ -15,7 +15,7 @@ fn hand_in(step: usize, form: Form) {
 }
 
 pub fn consent() -> AnyView {
-    let Some(consent) = with_run(|run| run.study.consent.clone()) else { return ().into_any() };
+    let Some(consent) = with_run(|run| run.study.consent.clone()) else { return nothing() };
     let agree = move || {
         hand_in(0, Form { consent_version: Some(consent.version.clone()), ..Form::default() })
     };
@@ -23,7 +23,7 @@ pub fn consent() -> AnyView {
         button("primary", "I agree", agree),
         button("", "I do not agree", session::decline),
     ]);
-    card("Before you begin", vec![prose(&consent.text), parts::contact_line(), choice])
+    card("Before you begin", vec![prose(consent.text), parts::contact_line(), choice])
 }
 
 pub fn questions(page: FormPage) -> AnyView {
@@ -31,12 +31,7 @@ pub fn questions(page: FormPage) -> AnyView {
         with_run(|run| (run.questions(page).to_vec(), run.progress.records.clone()));
     let mut body: Vec<AnyView> = questions.iter().enumerate().map(field).collect();
     let missing = RwSignal::new(false);
-    let reminder = move || {
-        if missing.get() { "Please answer every question that is not optional." } else { "" }
-    };
-    let reminder = parts::live(move || {
-        view! { <span class="error" role="alert">{reminder()}</span> }.into_any()
-    });
+    let reminder = parts::alert(missing, "Please answer every question that is not optional.");
     body.push(buttons(vec![parts::submit_button("primary", "Continue"), reminder]));
     let submit = move |entered: &Entered| {
         let answer = |(index, question): (usize, &Question)| {
@@ -67,38 +62,40 @@ fn name(index: usize) -> String {
 }
 
 fn field((index, question): (usize, &Question)) -> AnyView {
-    let required = !question.optional;
-    let option = |kind: &'static str, value: String| {
+    let input = |opening| {
+        let input = tag(opening).set("name", &name(index));
         // A required checkbox would demand that each be ticked.
-        let required = required && kind == "radio";
-        view! { <label><input type=kind name=name(index) value=value.clone() required=required />{value}</label> }.into_any()
+        let required = !question.optional && question.kind != QuestionKind::Choices;
+        if required { input.set("required", "") } else { input }
     };
-    let options =
-        |kind| question.choices.iter().map(|choice| option(kind, choice.clone())).collect();
-    let label = question.text.clone();
-    let input = match question.kind {
-        QuestionKind::Choice => group("", options("radio")),
-        QuestionKind::Choices => group("", options("checkbox")),
+    let option = |opening, value: &str| {
+        tag("label").around(vec![input(opening).set("value", value).empty(), text(value)])
+    };
+    let options = |opening| question.choices.iter().map(|choice| option(opening, choice)).collect();
+    let entry = |opening| input(opening).set("aria-label", &question.text);
+    let bound = |bound: Option<i32>| bound.map(|number| number.to_string()).unwrap_or_default();
+    let control = match question.kind {
+        QuestionKind::Choice => group("", options("input type=radio")),
+        QuestionKind::Choices => group("", options("input type=checkbox")),
         QuestionKind::Scale => {
             let end = |end: usize| {
-                group(
-                    "muted",
-                    vec![question.choices.get(end).cloned().unwrap_or_default().into_any()],
-                )
+                tag("span class=muted").text(question.choices.get(end).map_or("", |label| label))
             };
-            let points = question.points().map(|point| option("radio", point.to_string()));
-            group("scale", [end(0)].into_iter().chain(points).chain([end(1)]).collect())
+            let mut parts = vec![end(0)];
+            question
+                .points()
+                .for_each(|point| parts.push(option("input type=radio", &point.to_string())));
+            parts.push(end(1));
+            group("scale", parts)
         }
-        QuestionKind::Number => {
-            let [min, max] = [question.min, question.max]
-                .map(|bound| bound.map(|n| n.to_string()).unwrap_or_default());
-            view! { <input type="number" step="any" name=name(index) min=min max=max aria-label=label required=required /> }.into_any()
-        }
+        QuestionKind::Number => entry("input type=number step=any")
+            .set("min", &bound(question.min))
+            .set("max", &bound(question.max))
+            .empty(),
         QuestionKind::Text => {
-            let most = limits::ANSWER_CHARS.to_string();
-            view! { <textarea rows="4" name=name(index) maxlength=most aria-label=label required=required></textarea> }.into_any()
+            entry("textarea rows=4").set("maxlength", &limits::ANSWER_CHARS.to_string()).empty()
         }
     };
-    let note = if required { "" } else { " (optional)" };
-    view! { <fieldset><legend>{question.text.clone()}<span class="muted">{note}</span></legend>{input}</fieldset> }.into_any()
+    let note = tag("span class=muted").text(if question.optional { " (optional)" } else { "" });
+    tag("fieldset").around(vec![tag("legend").around(vec![text(&question.text), note]), control])
 }

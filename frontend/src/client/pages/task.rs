@@ -1,12 +1,14 @@
 //! A task: its description beside the editor.
 
-use super::parts::{self, Entered, button, buttons, group, live, paragraph};
+use super::parts::{self, Entered, button, buttons, group, live, nothing, paragraph, tag, text};
 use crate::editor::{Handle, Hooks, Revert};
 use crate::run::{Step, Work};
 use crate::session::{self, with_run};
 use crate::ui;
 use leptos::prelude::*;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use unblur_frontend::dom;
 use unblur_shared::event::{Event, EventKind, Input};
 use unblur_shared::limits;
 use unblur_shared::record::{Outcome, Record};
@@ -32,27 +34,26 @@ struct Signals {
 
 pub fn page(step: Step) -> AnyView {
     let (task, work) = with_run(|run| (run.task(step).cloned(), run.work.take()));
-    let Some(task) = task else { return ().into_any() };
+    let Some(task) = task else { return nothing() };
     let signals = Signals {
         started: RwSignal::new(work.is_some()),
         hint: RwSignal::default(),
         tried: LESSONS.map(|_| RwSignal::default()),
     };
     let is_repair = task.buggy_line.is_some();
-    let mut brief =
-        vec![view! { <h1>{task.title.clone()}</h1> }.into_any(), parts::prose(&task.description)];
+    let mut brief = vec![tag("h1").text(&task.title), parts::prose(task.description.clone())];
     if step == Step::Practice {
         brief.push(live(move || lessons(signals, is_repair)));
     }
     let answer = work.as_ref().map(|work| work.answer.clone()).unwrap_or_default();
     let controls = live(move || match signals.started.get() {
-        false => ().into_any(),
+        false => nothing(),
         true if is_repair => repair_buttons(step),
         true => answer_form(step, answer.clone()),
     });
     let tools = live(move || tools(signals, is_repair));
     let gate =
-        live(move || if signals.started.get() { ().into_any() } else { gate(signals, is_repair) });
+        live(move || if signals.started.get() { nothing() } else { gate(signals, is_repair) });
 
     EDITOR.take();
     let page = Owner::current();
@@ -60,13 +61,10 @@ pub fn page(step: Step) -> AnyView {
         open_editor(scroller, &task, work, signals);
         page.inspect(|page| page.with(|| on_cleanup(|| drop(EDITOR.take()))));
     });
-    view! {
-        <div class="task">
-            <aside><div class="brief" tabindex="0">{brief}</div>{controls}</aside>
-            <div class="editor">{gate}{tools}<div id="code" class="code" tabindex="-1"></div></div>
-        </div>
-    }
-    .into_any()
+    let aside =
+        tag("aside").around(vec![tag("div class=brief tabindex=0").around(brief), controls]);
+    let code = tag("div id=code class=code tabindex=-1").empty();
+    group("task", vec![aside, group("editor", vec![gate, tools, code])])
 }
 
 fn open_editor(
@@ -117,11 +115,11 @@ fn lesson(event: &Event) -> Option<usize> {
 
 fn lessons(signals: Signals, is_repair: bool) -> AnyView {
     let item = |(text, tried): (&'static str, RwSignal<bool>)| {
-        view! { <li class=if tried.get() { "done" } else { "" }>{text}</li> }.into_any()
+        tag(if tried.get() { "li class=done" } else { "li" }).text(text)
     };
     let items: Vec<_> =
         LESSONS.into_iter().zip(signals.tried).take(2 + usize::from(is_repair)).map(item).collect();
-    view! { <h2>"Try each of these"</h2><ul class="lessons">{items}</ul> }.into_any()
+    group("", vec![tag("h2").text("Try each of these"), tag("ul class=lessons").around(items)])
 }
 
 fn gate(signals: Signals, is_repair: bool) -> AnyView {
@@ -135,16 +133,11 @@ fn gate(signals: Signals, is_repair: bool) -> AnyView {
         true => "The bug is on the yellow line. Read the description, then start the clock.",
         false => "Read the question, then start the clock.",
     };
-    queue_microtask(|| {
-        let start = document().query_selector(".gate button").ok().flatten();
-        start.map(|start| {
-            wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(start).focus()
-        });
-    });
+    parts::when_shown("start", |start| drop(start.focus()));
     let card = vec![
         paragraph("The code is sharp only around your pointer or caret."),
         paragraph(goal),
-        button("primary", "Start", start),
+        tag("button id=start class=primary").on("click", Rc::new(move |_| start())).text("Start"),
     ];
     group("gate", vec![group("card", card)])
 }
@@ -154,9 +147,9 @@ fn tools(signals: Signals, is_repair: bool) -> AnyView {
         let hint = signals.hint.get();
         let text =
             hint.unwrap_or("Point at the code, or move the caret with the arrow keys, to read it.");
-        view! { <span class=if hint.is_some() { "hint" } else { "" }>{text}</span> }.into_any()
+        tag(if hint.is_some() { "span class=hint" } else { "span" }).text(text)
     });
-    let mut tools = vec![view! { <p role="status">{hint}</p> }.into_any()];
+    let mut tools = vec![tag("p role=status").around(vec![hint])];
     if is_repair && signals.started.get() {
         for (label, how) in
             [("Undo", Revert::Undo), ("Redo", Revert::Redo), ("Reset line", Revert::Reset)]
@@ -178,15 +171,25 @@ fn repair_buttons(step: Step) -> AnyView {
 fn answer_form(step: Step, draft: String) -> AnyView {
     let keep = |event: web_sys::Event| {
         session::store(
-            vec![with_run(|run| run.change("task/answer", Some(event_target_value(&event))))],
+            vec![with_run(|run| {
+                run.change(
+                    "task/answer",
+                    dom::property(&dom::property(&event, "target"), "value").as_string(),
+                )
+            })],
             None,
         )
     };
     let most = limits::ANSWER_CHARS.to_string();
-    let input = view! { <label>"Your answer"<input type="text" name="answer" value=draft maxlength=most required on:input=keep /></label> };
+    let input =
+        tag("input type=text name=answer required").set("value", &draft).set("maxlength", &most);
+    let input = input.on("input", Rc::new(keep)).empty();
     let submit = move |entered: &Entered| finish(step, Outcome::Answered, entered("answer").pop());
     parts::form(
-        vec![input.into_any(), buttons(vec![parts::submit_button("primary", "Submit answer")])],
+        vec![
+            tag("label").around(vec![text("Your answer"), input]),
+            buttons(vec![parts::submit_button("primary", "Submit answer")]),
+        ],
         Box::new(submit),
     )
 }

@@ -1,6 +1,6 @@
 //! Withdrawing: during the study, or later with the receipt.
 
-use super::parts::{self, Entered, button, buttons, paragraph};
+use super::parts::{self, Entered, button, buttons, paragraph, tag, text};
 use crate::session::{self, with_run};
 use crate::ui::{Page, show};
 use leptos::prelude::*;
@@ -28,23 +28,28 @@ pub fn button_and_dialog() -> AnyView {
         {
             return fault.set(true);
         }
-        leptos::task::spawn_local(withdraw(receipt.to_ascii_lowercase()));
+        unblur_frontend::dom::spawn(withdraw(receipt.to_ascii_lowercase()));
     };
-    let receipt = own.unwrap_or_default();
-    let fault =
-        move || if fault.get() { "A receipt has 32 digits and letters from a to f." } else { "" };
+    let receipt =
+        tag("input type=text name=receipt required").set("value", &own.unwrap_or_default());
     let body = vec![
-        view! { <h1>"Withdraw from the study"</h1> }.into_any(),
-        paragraph("This erases all your answers and work, on the server and in this browser. It cannot be undone."),
-        view! { <label>"Your receipt, which also lets you withdraw later"<input type="text" name="receipt" value=receipt required /></label> }.into_any(),
-        parts::live(move || view! { <span class="error" role="alert">{fault()}</span> }.into_any()),
+        tag("h1").text("Withdraw from the study"),
+        paragraph(
+            "This erases all your answers and work, on the server and in this browser, for good.",
+        ),
+        tag("label").around(vec![
+            text("Your receipt, which also lets you withdraw later"),
+            receipt.empty(),
+        ]),
+        parts::alert(fault, "A receipt has 32 digits and letters from a to f."),
         buttons(vec![
             button("", "Cancel", || dialog().iter().for_each(HtmlDialogElement::close)),
             parts::submit_button("danger", "Erase my data"),
         ]),
     ];
     let open = button("quiet", "Withdraw", || drop(dialog().map(|dialog| dialog.show_modal())));
-    view! { {open}<dialog id="withdraw" class="card">{parts::form(body, Box::new(submit))}</dialog> }.into_any()
+    let form = parts::form(body, Box::new(submit));
+    parts::group("", vec![open, tag("dialog id=withdraw class=card").around(vec![form])])
 }
 
 async fn withdraw(receipt: String) {
