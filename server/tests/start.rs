@@ -7,7 +7,11 @@ fn failure(arguments: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("file"), "").unwrap();
     std::fs::write(folder.path().join("study.toml"), "title = 'T'\nwindwo = 2\n").unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_unblur")).args(arguments).current_dir(&folder).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_unblur"))
+        .args(arguments)
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(1));
     String::from_utf8(output.stderr).unwrap()
 }
@@ -17,7 +21,10 @@ fn a_port_in_use_is_named() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     let error = failure(&["--listen", &address]);
-    assert!(error.contains(&address) && error.contains("in use") && error.contains("--listen"), "{error}");
+    assert!(
+        error.contains(&address) && error.contains("in use") && error.contains("--listen"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -1,0 +1,18 @@
+//! Real parts for the whole-system tests and the benchmarks: the built programs, browsers and hosts.
+//!
+//! The programs are taken from Cargo's target folder, so build the workspace first.
+
+mod browser;
+mod host;
+mod page;
+mod process;
+mod records;
+mod server;
+mod study;
+
+pub use browser::{Browser, key};
+pub use host::{Host, Proxy, Treatment};
+pub use process::{Process, eventually, program};
+pub use records::{Person, attempts, busy_hour, people};
+pub use server::{Api, Server, TOKEN};
+pub use study::{BUGGY_LINE, SOURCE, StudyFolder};
