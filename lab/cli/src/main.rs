@@ -1,5 +1,7 @@
 //! The `unblur-lab` command line. Each command's arguments and work live with its crate.
 
+mod pull;
+
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -17,6 +19,7 @@ enum Command {
     Check(unblur_author::check::Args),
     Tokens(unblur_author::tokens::Args),
     Import(unblur_author::import::Args),
+    Pull(pull::Args),
     Grade(unblur_grade::Args),
     Simulate(unblur_simulate::command::Args),
     Report(unblur_report::report::Args),
@@ -29,6 +32,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Check(args) => unblur_author::check::run(args),
         Command::Tokens(args) => unblur_author::tokens::run(args),
         Command::Import(args) => unblur_author::import::run(args),
+        Command::Pull(args) => pull::run(args),
         Command::Grade(args) => unblur_grade::run(args),
         Command::Simulate(args) => unblur_simulate::command::run(args),
         Command::Report(args) => unblur_report::report::run(args),
