@@ -52,14 +52,14 @@ fn draw(pen: &CanvasRenderingContext2d, attempt: &Attempt, height: f64) {
     for (index, (row, cells)) in code.rows().iter().zip(&cells).enumerate() {
         let top = index as f64 * line;
         if Some(LineNumber::from_index(index)) == code.buggy_line() {
-            pen.set_fill_style_str("#1c2430");
+            pen.set_fill_style_str("#56b4e9");
             pen.fill_rect(0.0, top, LINE / 2.0, line.max(2.0));
         }
         for piece in &row.pieces {
             let ms = piece.original.map_or(0, |token| attempt.visible_ms[token.index()].0);
             let [left, right] = [piece.columns.start, piece.columns.end]
                 .map(|column| LINE + cells[column] as f64 * cell);
-            // On a grey ground, so that tokens nobody read still show the code's shape.
+            // On a dark ground, so that tokens nobody read still show the code's shape.
             pen.set_fill_style_str(&heat::css(ms.into(), most));
             pen.fill_rect(left, top, right - left, line * 0.8);
         }

@@ -116,7 +116,8 @@ impl Editor {
             self.note(EventKind::Stall(late));
         }
         self.recorder.tick(now);
-        self.draw_window();
+        // A notice above the editor can push the window off screen without any event.
+        self.clip_window(now, &self.drawing.frame());
         if self.composing.is_none() && !self.input.value().is_empty() {
             self.input.set_value("");
         }
