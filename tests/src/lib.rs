@@ -4,6 +4,7 @@
 
 mod browser;
 mod host;
+mod measure;
 mod page;
 mod process;
 mod records;
@@ -12,7 +13,8 @@ mod study;
 
 pub use browser::{Browser, key};
 pub use host::{Host, Proxy, Treatment};
-pub use process::{Process, eventually, program};
+pub use measure::{median, quantile};
+pub use process::{Process, eventually, peak_mb, program};
 pub use records::{Person, attempts, busy_hour, people};
 pub use server::{Api, Server, TOKEN};
 pub use study::{BUGGY_LINE, SOURCE, StudyFolder};

@@ -53,12 +53,16 @@ impl Process {
         let _ = self.0.wait();
     }
 
-    /// The most memory that it has held, in MB. Linux only.
     pub fn peak_mb(&self) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+        peak_mb(self.0.id())
     }
+}
+
+/// The most memory that a process has held, in MB. Linux only.
+pub fn peak_mb(process: u32) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 
 impl Drop for Process {

@@ -1,0 +1,194 @@
+//! The client beside the same blurred editor on Monaco: size, time to load, and cost of an input.
+
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use unblur_shared::code::Code;
+use unblur_shared::lexer::Language;
+use unblur_shared::record::{Reveal, Task};
+use unblur_shared::recorder::{ALL_IN_VIEW, Recorder, Target};
+use unblur_shared::units::{LineNumber, Ms};
+use unblur_tests::{Browser, Host, Server, StudyFolder, median, quantile};
+
+const ROUNDS: usize = 3;
+const WARM_UP: usize = 8;
+const MOVES: usize = 60;
+const BUGGY: u32 = 14;
+const TYPED: &str = " + Math.abs(step) ";
+
+fn baseline() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("baseline")
+}
+
+fn main() {
+    for arguments in [&["ci", "--silent"][..], &["run", "--silent", "build"]] {
+        assert!(
+            Command::new("npm").args(arguments).current_dir(baseline()).status().unwrap().success()
+        );
+    }
+    let monaco = Host::folder(baseline().join("dist"));
+    let only = std::env::args().find(|argument| ["load", "input"].contains(&&**argument));
+    if only.as_deref() != Some("input") {
+        loading(&monaco);
+    }
+    if only.as_deref() != Some("load") {
+        input(&monaco);
+    }
+}
+
+/// The bundled tasks, with no page before the first.
+fn loading(monaco: &Host) {
+    let study = StudyFolder::new("");
+    let bugs = baseline().join("../../bugs/.");
+    assert!(Command::new("cp").arg("-R").arg(bugs).arg(study.path()).status().unwrap().success());
+    study.configure("tasks_per_participant = 4");
+    let server = Server::start(Some(study.path()));
+    let pages = [(&monaco.url, ".view-line span"), (&server.url, ".gate ~ .code [data-line]")];
+    let mut samples = [Vec::new(), Vec::new()];
+    let mut kilobytes = [0.0; 2];
+    for page in (0..2 * ROUNDS).map(|run| run % 2) {
+        let browser = Browser::chromium();
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        browser.set_network(false, 150, Some(1.6e6));
+        samples[page].push(browser.time_to(pages[page].0, pages[page].1));
+        let sizes = "performance.getEntries().filter(entry => !entry.name.includes('worker')).reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)";
+        kilobytes[page] = browser.eval(sizes).as_f64().unwrap() / 1e3;
+    }
+    let [theirs, ours] = samples.map(|times| median(&times) / 1e3);
+    println!(
+        "KB until the first task:      Monaco {:.0}, Unblur {:.1}",
+        kilobytes[0], kilobytes[1]
+    );
+    println!(
+        "Usable at 1.6 Mbit/s, 150 ms: Monaco {theirs:.2} s, Unblur {ours:.2} s, {:.1} times sooner",
+        theirs / ours
+    );
+}
+
+#[derive(Default)]
+struct Costs {
+    moves: Vec<f64>,
+    keys: Vec<f64>,
+}
+
+fn input(monaco: &Host) {
+    let browser = Browser::chromium();
+    let snippet = std::fs::read_to_string(baseline().join("src/RangeFinder.java")).unwrap();
+    println!("Main-thread ms per input: median (mean, 99th percentile)");
+    for (lines, minute) in [(25, 1), (5000, 1), (25, 60)] {
+        let source = Vec::from_iter(snippet.lines().cycle().take(lines)).join("\n");
+        let task = Task::new("range", Language::Java, &source, Some(LineNumber(BUGGY)));
+        let study = StudyFolder::new("").task(&task.id, &source, BUGGY);
+        let (mut theirs, mut ours) = (Costs::default(), Costs::default());
+        for _ in 0..ROUNDS {
+            browser.go(&format!("{}?lines={lines}", monaco.url));
+            let width = browser.wait("const s = document.querySelector('.view-line > span'); return s && s.getBoundingClientRect().width / s.textContent.length", json!([]));
+            measure(&browser, &task, (0.0, 0.0), width.as_f64().unwrap(), &mut theirs);
+            let logged = browser.eval(
+                "['unblur', 'edit'].map(type => events.filter(event => event.type == type).length)",
+            );
+            assert!(logged[0].as_u64() >= Some(MOVES as u64) && logged[1] == 3 * TYPED.len());
+
+            let server = study.serve();
+            browser.start(&server.url);
+            if minute > 1 {
+                resume_after_an_hour(&browser, &server, &task);
+            }
+            let (first, next) = (browser.cell(1, 0), browser.cell(1, 1));
+            let width = next.0 - first.0;
+            measure(&browser, &task, (first.0 - 0.4 * width, first.1 - 12.0), width, &mut ours);
+            browser.press("Fix done");
+            let attempt = server.only_attempt();
+            assert!(
+                attempt.patch.unwrap().contains(TYPED)
+                    && attempt.events.len() > MOVES + 3 * TYPED.len()
+            );
+            assert_eq!(attempt.duration_ms > Ms(3_500_000), minute > 1);
+        }
+        for (input, theirs, ours) in
+            [("move", theirs.moves, ours.moves), ("key", theirs.keys, ours.keys)]
+        {
+            let show = |all: &[f64]| {
+                format!(
+                    "{:.2} ({:.2}, {:.2})",
+                    median(all),
+                    all.iter().sum::<f64>() / all.len() as f64,
+                    quantile(all, 0.99)
+                )
+            };
+            let ratio = median(&ours) / median(&theirs);
+            println!(
+                "{lines:>5} lines, minute {minute:>2}, {input:>4}: Monaco {}, Unblur {}, ratio {ratio:.2}",
+                show(&theirs),
+                show(&ours)
+            );
+        }
+    }
+}
+
+/// Reads token by token, then types on the buggy line. `corner` is where the first line begins.
+fn measure(browser: &Browser, task: &Task, corner: (f64, f64), width: f64, costs: &mut Costs) {
+    let mouse = |kind: &str, line: usize, column: f64| {
+        let (x, y) = (corner.0 + column * width, corner.1 + 24.0 * line as f64 + 12.0);
+        let button = if kind == "mouseMoved" { "none" } else { "left" };
+        browser.cdp(
+            "Input.dispatchMouseEvent",
+            json!({"type": kind, "x": x, "y": y, "button": button, "clickCount": 1}),
+        );
+    };
+    let code = Code::new(task);
+    // Only stops that change the window, in both editors.
+    let long_rows = code.rows().iter().enumerate().take(25).filter(|(_, row)| row.pieces.len() > 6);
+    let path = Vec::from_iter(long_rows.flat_map(|(line, row)| {
+        row.pieces.iter().map(move |piece| (line, piece.columns.start as f64 + 0.25))
+    }));
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    let moves = browser
+        .main_thread_ms(WARM_UP + MOVES, |index| mouse("mouseMoved", path[index].0, path[index].1));
+    costs.moves.extend(&moves[WARM_UP..]);
+
+    for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
+        mouse(kind, BUGGY as usize - 1, 28.2);
+        // Monaco misplaces a click that lands before it has redrawn the line.
+        std::thread::sleep(std::time::Duration::from_millis(150));
+    }
+    let typing = TYPED.chars().map(|c| json!({"type": "keyDown", "key": c, "text": c}));
+    let backspace = json!({"type": "rawKeyDown", "key": "Backspace", "windowsVirtualKeyCode": 8});
+    let keys = Vec::from_iter(typing.clone().chain(vec![backspace; TYPED.len()]).chain(typing));
+    let times = browser.main_thread_ms(keys.len(), |index| {
+        browser.cdp("Input.dispatchKeyEvent", keys[index].clone());
+        browser.cdp("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": keys[index]["key"]}));
+    });
+    costs.keys.extend(&times[WARM_UP..]);
+}
+
+/// Puts 59 minutes of reading, 20 windows a second, into the browser's storage, and resumes.
+fn resume_after_an_hour(browser: &Browser, server: &Server, task: &Task) {
+    let mut recorder = Recorder::new(task.clone(), Reveal::default());
+    for step in 0..59 * 60 * 20 {
+        recorder.point(
+            Ms(step * 50),
+            Some(Target { line: LineNumber(3), place: step as usize % 12, in_view: ALL_IN_VIEW }),
+        );
+    }
+    let participant = browser.eval("history.state");
+    browser.go(&format!("{}base.css", server.url));
+    let script = "const [participant, seconds] = arguments;
+        return new Promise(done => indexedDB.open('unblur /').onsuccess = ({target}) => {
+            const transaction = target.result.transaction('text', 'readwrite'), store = transaction.objectStore('text');
+            store.delete(IDBKeyRange.bound(`${participant}/task/`, `${participant}/task/~`));
+            seconds.forEach((json, second) => store.put(json, `${participant}/task/events/${String(second * 20).padStart(9, 0)}`));
+            store.put(`3540000 ${Date.now()}`, `${participant}/task/clock`);
+            transaction.oncomplete = () => done();
+        })";
+    browser.run(
+        script,
+        json!([
+            participant,
+            Vec::from_iter(recorder.events().chunks(20).map(|second| json!(second).to_string()))
+        ]),
+    );
+    browser.go(&server.url);
+    browser.press("Continue");
+    browser.find("button", "Fix done");
+}
