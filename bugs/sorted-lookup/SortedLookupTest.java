@@ -1,3 +1,4 @@
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +14,27 @@ public class SortedLookupTest {
                 }
             }
             words.add("w" + (101 + 2 * size));
+        }
+        if (SortedLookup.locate(new Numbered(), "w1876543") != 876_543) {
+            throw new AssertionError("wrong index among a million words");
+        }
+    }
+
+    /** A million words, of which a logarithmic search reads few. */
+    private static final class Numbered extends AbstractList<String> {
+        private int reads;
+
+        @Override
+        public String get(int index) {
+            if (++reads > 100) {
+                throw new AssertionError("read more than 100 of a million words");
+            }
+            return "w" + (1_000_000 + index);
+        }
+
+        @Override
+        public int size() {
+            return 1_000_000;
         }
     }
 }

@@ -18,7 +18,7 @@ use unblur_shared::lexer::Language;
 use unblur_study::Study;
 
 /// The baseline takes about a second a patch, so it is timed on an evenly spread sample.
-const SAMPLE: usize = 40;
+const SAMPLE: usize = 30;
 /// The baseline's limit for a whole run. QuixBugs allows this much for each test.
 const BASELINE_LIMIT: Duration = Duration::from_secs(3);
 
