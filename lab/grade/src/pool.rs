@@ -21,7 +21,7 @@ pub struct Options {
     /// Jars and folders for the tests, such as JUnit 4 and Hamcrest [default: the system's JUnit 4]
     #[arg(long, value_name = "PATH")]
     pub classpath: Option<OsString>,
-    /// The most JVMs at once, each with up to 450 MB [default: one per core]
+    /// The most JVMs at once, each with a heap of 256 MiB or 1 GiB [default: one per core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }

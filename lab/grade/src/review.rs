@@ -69,22 +69,11 @@ impl Review {
             }
         }
 
-        let (mut aside, mut seen) = (Vec::new(), HashSet::new());
-        for row in earlier.iter().rev() {
-            let loses_notes = !row.notes.is_empty() && !noted.contains(&identity(row));
-            let loses_verdict = has_verdict(row) && !judged.contains(&row.key());
-            let mut kept = Grade { record: None, ..row.clone() };
-            if !loses_notes {
-                // A verdict is about a patch, and needs no trace of who wrote it.
-                kept = Grade { subject: String::new(), rank: 1, notes: Vec::new(), ..kept };
-            }
-            kept.correct =
-                verdicts.get(&row.key()).filter(|_| has_verdict(row)).map_or(row.correct, |it| *it);
-            if (loses_notes || loses_verdict) && seen.insert(identity(&kept)) {
-                aside.push(kept);
-            }
-        }
-        aside.reverse();
+        let aside = set_aside(
+            &earlier,
+            |row| !judged.contains(&row.key()),
+            |row| !noted.contains(&identity(row)),
+        );
 
         // In this order, a failure in between loses nothing.
         let aside_file = set_aside_file(&self.out);
@@ -102,6 +91,31 @@ impl Review {
         }
         Ok(None)
     }
+}
+
+/// The rows that keep each verdict and note that found no place, once and in its latest form.
+fn set_aside(
+    earlier: &[Grade],
+    unjudged: impl Fn(&Grade) -> bool,
+    unnoted: impl Fn(&Grade) -> bool,
+) -> Vec<Grade> {
+    let (mut aside, mut seen, mut verdicts) = (Vec::new(), HashSet::new(), HashMap::new());
+    for row in earlier.iter().rev() {
+        let mut kept = Grade { record: None, ..row.clone() };
+        if has_verdict(row) {
+            kept.correct = *verdicts.entry(row.key()).or_insert(row.correct);
+        }
+        let loses_notes = !row.notes.is_empty() && unnoted(row);
+        if !loses_notes {
+            // A verdict is about a patch, and needs no trace of who wrote it.
+            kept = Grade { subject: String::new(), rank: 1, notes: Vec::new(), ..kept };
+        }
+        if (loses_notes || has_verdict(row) && unjudged(row)) && seen.insert(identity(&kept)) {
+            aside.push(kept);
+        }
+    }
+    aside.reverse();
+    aside
 }
 
 fn has_verdict(row: &Grade) -> bool {
