@@ -76,7 +76,7 @@ pub fn translate(element: &HtmlElement, x: f64, y: f64) {
 
 /// A property that web-sys lacks, or rounds to whole pixels.
 pub fn property(object: &JsValue, name: &str) -> JsValue {
-    Reflect::get(object, &wasm_bindgen::intern(name).into()).unwrap_or_default()
+    Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
 pub fn object(entries: &[(&str, JsValue)]) -> Object {

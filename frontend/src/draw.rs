@@ -32,6 +32,7 @@ pub struct Drawing {
     mounted: Range<usize>,
     /// The window's spans, which are reused.
     spans: Vec<(HtmlElement, Text, Option<Family>)>,
+    window_is_yellow: bool,
     width: f64,
 }
 
@@ -61,6 +62,7 @@ impl Drawing {
             chunks,
             mounted: 0..0,
             spans,
+            window_is_yellow: false,
             width: 0.0,
         };
         drawing.measure(code);
@@ -155,10 +157,10 @@ impl Drawing {
             let edges = self.geometry.edges(code, shown.line);
             translate(&self.window, edges[from], geometry::top(shown.line));
             width = edges[to] - edges[from];
-            let _ = self
-                .window
-                .class_list()
-                .toggle_with_force("buggy", Some(shown.line) == code.buggy_line());
+            let buggy = Some(shown.line) == code.buggy_line();
+            if std::mem::replace(&mut self.window_is_yellow, buggy) != buggy {
+                self.window.set_class_name(if buggy { "buggy" } else { "" });
+            }
             for piece in &row.pieces {
                 if piece.columns.start >= from && piece.columns.end <= to {
                     self.set_span(

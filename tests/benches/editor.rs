@@ -8,7 +8,7 @@ use unblur_shared::lexer::Language;
 use unblur_shared::record::{Reveal, Task};
 use unblur_shared::recorder::{ALL_IN_VIEW, Recorder, Target};
 use unblur_shared::units::{LineNumber, Ms};
-use unblur_tests::{Browser, Host, Server, StudyFolder, median, quantile};
+use unblur_tests::{Browser, DevTools, Host, Server, StudyFolder, median, quantile};
 
 const ROUNDS: usize = 3;
 const WARM_UP: usize = 8;
@@ -128,10 +128,11 @@ fn input(monaco: &Host) {
 
 /// Reads token by token, then types on the buggy line. `corner` is where the first line begins.
 fn measure(browser: &Browser, task: &Task, corner: (f64, f64), width: f64, costs: &mut Costs) {
-    let mouse = |kind: &str, line: usize, column: f64| {
+    let mut tools = browser.dev_tools();
+    let mouse = |tools: &mut DevTools, kind: &str, line: usize, column: f64| {
         let (x, y) = (corner.0 + column * width, corner.1 + 24.0 * line as f64 + 12.0);
         let button = if kind == "mouseMoved" { "none" } else { "left" };
-        browser.cdp(
+        tools.send(
             "Input.dispatchMouseEvent",
             json!({"type": kind, "x": x, "y": y, "button": button, "clickCount": 1}),
         );
@@ -143,21 +144,22 @@ fn measure(browser: &Browser, task: &Task, corner: (f64, f64), width: f64, costs
         row.pieces.iter().map(move |piece| (line, piece.columns.start as f64 + 0.25))
     }));
     std::thread::sleep(std::time::Duration::from_millis(400));
-    let moves = browser
-        .main_thread_ms(WARM_UP + MOVES, |index| mouse("mouseMoved", path[index].0, path[index].1));
+    let moves = tools.main_thread_ms(WARM_UP + MOVES, |tools, index| {
+        mouse(tools, "mouseMoved", path[index].0, path[index].1)
+    });
     costs.moves.extend(&moves[WARM_UP..]);
 
     for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
-        mouse(kind, BUGGY as usize - 1, 28.2);
+        mouse(&mut tools, kind, BUGGY as usize - 1, 28.2);
         // Monaco misplaces a click that lands before it has redrawn the line.
         std::thread::sleep(std::time::Duration::from_millis(150));
     }
     let typing = TYPED.chars().map(|c| json!({"type": "keyDown", "key": c, "text": c}));
     let backspace = json!({"type": "rawKeyDown", "key": "Backspace", "windowsVirtualKeyCode": 8});
     let keys = Vec::from_iter(typing.clone().chain(vec![backspace; TYPED.len()]).chain(typing));
-    let times = browser.main_thread_ms(keys.len(), |index| {
-        browser.cdp("Input.dispatchKeyEvent", keys[index].clone());
-        browser.cdp("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": keys[index]["key"]}));
+    let times = tools.main_thread_ms(keys.len(), |tools, index| {
+        tools.send("Input.dispatchKeyEvent", keys[index].clone());
+        tools.send("Input.dispatchKeyEvent", json!({"type": "keyUp", "key": keys[index]["key"]}));
     });
     costs.keys.extend(&times[WARM_UP..]);
 }

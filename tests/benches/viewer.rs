@@ -3,7 +3,9 @@
 use serde_json::json;
 use std::time::Instant;
 use unblur_shared::record::Record;
-use unblur_tests::{Browser, Server, TOKEN, busy_hour, median, peak_mb, people, quantile};
+use unblur_tests::{
+    Browser, DevTools, Server, TOKEN, busy_hour, median, peak_mb, people, quantile,
+};
 
 fn main() {
     let (server, mut crowd) = (Server::start(None), people(15.0));
@@ -51,12 +53,14 @@ fn main() {
     let slider: (f64, f64, f64) = serde_json::from_value(browser.eval("(b => [b.left, b.width, b.top + 9])(document.querySelector('[type=range]').getBoundingClientRect())")).unwrap();
     let mut rng = fastrand::Rng::with_seed(1);
     for mode in ["blurred", "sharp, with heat"] {
-        let mouse = |kind: &str, at: f64| {
-            browser.cdp("Input.dispatchMouseEvent", json!({"type": kind, "x": slider.0 + at * slider.1, "y": slider.2, "button": "left", "buttons": 1}))
+        let mut tools = browser.dev_tools();
+        let mouse = |tools: &mut DevTools, kind: &str, at: f64| {
+            tools.send("Input.dispatchMouseEvent", json!({"type": kind, "x": slider.0 + at * slider.1, "y": slider.2, "button": "left", "buttons": 1}))
         };
-        mouse("mousePressed", 0.5);
-        let times = browser.main_thread_ms(100, |_| drop(mouse("mouseMoved", rng.f64())));
-        mouse("mouseReleased", 0.75);
+        mouse(&mut tools, "mousePressed", 0.5);
+        let times =
+            tools.main_thread_ms(100, |tools, _| drop(mouse(tools, "mouseMoved", rng.f64())));
+        mouse(&mut tools, "mouseReleased", 0.75);
         assert!(!browser.sharp().is_empty());
         println!(
             "  {mode}: median {:.1}, 99th percentile {:.1}",

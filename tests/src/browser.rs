@@ -29,7 +29,8 @@ pub mod key {
 
 pub struct Browser {
     session: Api,
-    pub driver: Process,
+    _driver: Process,
+    pub capabilities: Value,
     /// Holds the profile and the downloads.
     pub folder: TempDir,
 }
@@ -84,10 +85,12 @@ impl Browser {
     fn connect(driver: Process, port: &str, folder: TempDir, capabilities: Value) -> Browser {
         let mut browser = Browser {
             session: Api::new(&format!("http://127.0.0.1:{port}/session")),
-            driver,
+            _driver: driver,
+            capabilities: Value::Null,
             folder,
         };
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": capabilities}}));
+        browser.capabilities = session["capabilities"].clone();
         browser.session.url += &format!("/{}", session["sessionId"].as_str().unwrap());
         browser
     }

@@ -13,7 +13,7 @@ mod study;
 
 pub use browser::{Browser, key};
 pub use host::{Host, Proxy, Treatment};
-pub use measure::{median, quantile};
+pub use measure::{DevTools, median, quantile};
 pub use process::{Process, eventually, peak_mb, program};
 pub use records::{Person, attempts, busy_hour, people};
 pub use server::{Api, Server, TOKEN};

@@ -1,7 +1,10 @@
 //! What the benchmarks share.
 
 use crate::Browser;
-use serde_json::json;
+use serde_json::{Value, json};
+use std::net::TcpStream;
+use tungstenite::WebSocket;
+use tungstenite::stream::MaybeTlsStream;
 
 pub fn quantile(values: &[f64], share: f64) -> f64 {
     let mut sorted = values.to_vec();
@@ -13,34 +16,60 @@ pub fn median(values: &[f64]) -> f64 {
     quantile(values, 0.5)
 }
 
-impl Browser {
+/// A connection of its own to the page in front. The driver runs scripts around each command that
+/// it passes on, which would count as the page's work.
+pub struct DevTools(WebSocket<MaybeTlsStream<TcpStream>>);
+
+impl DevTools {
+    pub fn send(&mut self, method: &str, params: Value) -> Value {
+        self.0
+            .send(json!({"id": 1, "method": method, "params": params}).to_string().into())
+            .unwrap();
+        loop {
+            let mut message: Value =
+                serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap();
+            if message["id"] == 1 {
+                assert!(message["error"].is_null(), "{message}");
+                return message["result"].take();
+            }
+        }
+    }
+
     /// The main thread's CPU milliseconds for each action: script, style, layout and paint recording.
-    pub fn main_thread_ms(&self, count: usize, mut act: impl FnMut(usize)) -> Vec<f64> {
-        self.cdp("Performance.disable", json!({}));
-        self.cdp("Performance.enable", json!({"timeDomain": "threadTicks"}));
-        let used = || {
-            let metrics = self.cdp("Performance.getMetrics", json!({}));
-            let seconds = |name: &str| {
-                metrics["metrics"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .find(|metric| metric["name"] == name)
-                    .unwrap()["value"]
-                    .as_f64()
-                    .unwrap()
-            };
-            (seconds("TaskDuration") - seconds("DevToolsCommandDuration")) * 1e3
-        };
-        let mut before = used();
+    pub fn main_thread_ms(
+        &mut self,
+        count: usize,
+        mut act: impl FnMut(&mut DevTools, usize),
+    ) -> Vec<f64> {
+        let mut before = self.used_ms();
         let timed = |index| {
-            act(index);
+            act(self, index);
             // Two frames, so that each action gets one of its own.
             std::thread::sleep(std::time::Duration::from_millis(35));
-            let now = used();
+            let now = self.used_ms();
             now - std::mem::replace(&mut before, now)
         };
         (0..count).map(timed).collect()
+    }
+
+    fn used_ms(&mut self) -> f64 {
+        let reply = self.send("Performance.getMetrics", json!({}));
+        let metric = |name: &str| {
+            reply["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == name)
+        };
+        let seconds = |name| metric(name).unwrap()["value"].as_f64().unwrap();
+        (seconds("TaskDuration") - seconds("DevToolsCommandDuration")) * 1e3
+    }
+}
+
+impl Browser {
+    pub fn dev_tools(&self) -> DevTools {
+        let address = self.capabilities["goog:chromeOptions"]["debuggerAddress"].as_str().unwrap();
+        let page = self.try_command("GET", "/window", &Value::Null).unwrap();
+        let url = format!("ws://{address}/devtools/page/{}", page.as_str().unwrap());
+        let mut tools = DevTools(tungstenite::connect(url).unwrap().0);
+        tools.send("Performance.enable", json!({"timeDomain": "threadTicks"}));
+        tools
     }
 
     /// Opens a page, and returns the milliseconds until the first frame that holds `selector`.

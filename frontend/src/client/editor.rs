@@ -65,8 +65,8 @@ struct Editor {
     /// Where the pointer is in the browser's viewport, while it is over the editor.
     pointer: Option<(f64, f64)>,
     dragging: bool,
-    /// The scroll position that has been dealt with.
-    scrolled: (f64, f64),
+    /// What is on screen, as of the last scrolling or resizing that has been dealt with.
+    frame: Frame,
     unfocused: bool,
     /// The page was left. If the browser brings it back from its cache, its clock has run on.
     closed: bool,
@@ -112,7 +112,7 @@ impl Handle {
             composing: None,
             pointer: None,
             dragging: false,
-            scrolled: (0.0, 0.0),
+            frame,
             unfocused: false,
             closed: false,
             drawn: None,
@@ -185,8 +185,8 @@ impl Editor {
     }
 
     /// The places of a line that are on screen, wholly or in part.
-    fn in_view(&self, line: LineNumber, frame: &Frame) -> Range<usize> {
-        let top = geometry::top(line);
+    fn in_view(&self, line: LineNumber) -> Range<usize> {
+        let (top, frame) = (geometry::top(line), &self.frame);
         if top + LINE_HEIGHT <= frame.y.start || top >= frame.y.end {
             return 0..0;
         }
@@ -201,35 +201,33 @@ impl Editor {
         self.anchor = selects.then(|| self.anchor.unwrap_or(self.caret.column));
         self.caret = to;
         self.history.end_group();
-        self.reveal_caret(self.clock.now(), self.drawing.frame());
+        self.reveal_caret(self.clock.now());
     }
 
     /// Scrolls to the caret and gives it the window.
-    fn reveal_caret(&mut self, t: Ms, mut frame: Frame) {
+    fn reveal_caret(&mut self, t: Ms) {
         let Caret { line, column } = self.caret;
-        if let Some((x, y)) = frame.scroll_to_show(line, self.edges(line)[column]) {
+        if let Some((x, y)) = self.frame.scroll_to_show(line, self.edges(line)[column]) {
             self.drawing.scroller.scroll_to_with_x_and_y(x, y);
-            frame = self.settle_scroll();
+            self.settle_scroll();
         }
         self.goal = None;
-        self.recorder.caret(t, line, column, self.in_view(line, &frame));
+        self.recorder.caret(t, line, column, self.in_view(line));
         self.hint(None);
         self.draw_caret();
         self.draw_window();
     }
 
     /// Draws the lines that scrolling brought in, and marks that scrolling as dealt with.
-    fn settle_scroll(&mut self) -> Frame {
-        let frame = self.drawing.frame();
-        self.scrolled = (frame.x.start, frame.y.start);
-        self.drawing.mount(self.recorder.code(), &frame);
-        frame
+    fn settle_scroll(&mut self) {
+        self.frame = self.drawing.frame();
+        self.drawing.mount(self.recorder.code(), &self.frame);
     }
 
     /// Takes out of the window what is no longer on screen.
-    fn clip_window(&mut self, t: Ms, frame: &Frame) {
+    fn clip_window(&mut self, t: Ms) {
         if let Some(line) = self.recorder.window().map(|window| window.line) {
-            self.recorder.view(t, self.in_view(line, frame));
+            self.recorder.view(t, self.in_view(line));
         }
         self.draw_window();
     }
@@ -250,7 +248,7 @@ impl Editor {
             self.drawn = self.recorder.window().cloned();
             self.drawing.show(self.recorder.code(), self.drawn.as_ref());
         }
-        self.clock.hide_window_at(self.recorder.deadline());
+        self.clock.hide_window_at(self.recorder.deadline(), false);
     }
 
     fn note(&mut self, kind: EventKind) {
@@ -276,8 +274,8 @@ impl Editor {
         }
         self.drawing.measure(self.recorder.code());
         self.drawing.show(self.recorder.code(), self.drawn.as_ref());
-        let frame = self.settle_scroll();
-        self.clip_window(self.clock.now(), &frame);
+        self.settle_scroll();
+        self.clip_window(self.clock.now());
         self.draw_caret();
     }
 

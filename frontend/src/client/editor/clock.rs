@@ -17,6 +17,11 @@ const STALL: Ms = Ms(250);
 /// What a crash can cost. Edits are saved at the next beat.
 const SAVE_EVERY: Ms = Ms(1000);
 const BLINK_MS: f64 = 1100.0;
+/// The caret then stays on, since a running animation adds to the cost of every frame.
+const BLINKS: f64 = 3.0;
+/// Restarting the fade is a fifth of a pointer move's cost, so a deadline that has moved by less
+/// than this is left to the next beat.
+const FADE_SLACK: Ms = Ms(150);
 
 #[wasm_bindgen]
 extern "C" {
@@ -36,7 +41,7 @@ pub struct Clock {
     /// Hides the window at its deadline from the compositor, which is on time when timers are late.
     fade: Animation,
     blink: Animation,
-    deadline: Option<Ms>,
+    fade_deadline: Ms,
     next_save: Ms,
     /// When the next beat is due, unless the tab was hidden since, which delays timers.
     due: Option<Ms>,
@@ -44,22 +49,23 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(window: &HtmlElement, caret: &HtmlElement, idle: Ms) -> Clock {
-        let animate = |element: &HtmlElement, duration: f64, steps: &str, iterations: f64| {
+        let animate = |element: &HtmlElement, options: &[(&str, JsValue)]| {
             let opacity = dom::object(&[("opacity", Array::of2(&1.into(), &0.into()).into())]);
-            let options = [
-                ("duration", duration.into()),
-                ("easing", steps.into()),
-                ("iterations", iterations.into()),
-                ("fill", "forwards".into()),
-            ];
-            element.unchecked_ref::<Animated>().animate(&opacity, &dom::object(&options))
+            element.unchecked_ref::<Animated>().animate(&opacity, &dom::object(options))
         };
+        let fade =
+            [("delay", (idle.0 - 1).into()), ("duration", 1.into()), ("fill", "forwards".into())];
+        let blink = [
+            ("duration", BLINK_MS.into()),
+            ("iterations", BLINKS.into()),
+            ("easing", "steps(2, jump-none)".into()),
+        ];
         Clock {
             origin: monotonic_now(),
             idle,
-            fade: animate(window, idle.0.into(), "step-end", 1.0),
-            blink: animate(caret, BLINK_MS, "steps(2, jump-none)", f64::INFINITY),
-            deadline: None,
+            fade: animate(window, &fade),
+            blink: animate(caret, &blink),
+            fade_deadline: Ms(0),
             next_save: Ms(0),
             due: None,
         }
@@ -73,11 +79,13 @@ impl Clock {
         Ms((monotonic_now() - self.origin) as u32)
     }
 
-    pub fn hide_window_at(&mut self, deadline: Option<Ms>) {
-        if let Some(new) = deadline.filter(|_| deadline != self.deadline) {
-            self.fade.set_start_time(self.origin + f64::from((new - self.idle).0));
+    pub fn hide_window_at(&mut self, deadline: Option<Ms>, exactly: bool) {
+        // With a short idle time, the next beat might come too late.
+        let slack = if exactly || self.idle < Ms(4 * BEAT.0) { Ms(0) } else { FADE_SLACK };
+        if let Some(deadline) = deadline.filter(|deadline| *deadline > self.fade_deadline + slack) {
+            self.fade.set_start_time(self.origin + f64::from((deadline - self.idle).0));
+            self.fade_deadline = deadline;
         }
-        self.deadline = deadline;
     }
 
     pub fn restart_blinking(&self) {
@@ -116,8 +124,9 @@ impl Editor {
             self.note(EventKind::Stall(late));
         }
         self.recorder.tick(now);
-        // A notice above the editor can push the window off screen without any event.
-        self.clip_window(now, &self.drawing.frame());
+
+        self.draw_window();
+        self.clock.hide_window_at(self.recorder.deadline(), true);
         if self.composing.is_none() && !self.input.value().is_empty() {
             self.input.set_value("");
         }

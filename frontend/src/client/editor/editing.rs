@@ -159,8 +159,7 @@ impl Editor {
     }
 
     fn apply(&mut self, edit: Edit, cause: EditCause) -> bool {
-        // The frame is read first: after the drawing has changed, that would force a layout.
-        let (t, frame, code) = (self.clock.now(), self.drawing.frame(), self.recorder.code());
+        let (t, code) = (self.clock.now(), self.recorder.code());
         let Some((line, before)) = code.buggy_line().zip(code.edited().cloned()) else {
             return false;
         };
@@ -179,7 +178,7 @@ impl Editor {
         self.drawing.redraw_line(self.recorder.code(), line);
         // The same window may now hold other text.
         self.drawn = None;
-        self.reveal_caret(t, frame);
+        self.reveal_caret(t);
         if self.drawn.is_none() {
             self.drawing.show(self.recorder.code(), None);
         }

@@ -39,7 +39,7 @@ impl Editor {
             }
             "ArrowUp" | "ArrowDown" => self.go_vertically(1, forward),
             "PageUp" | "PageDown" if !command => {
-                let view = self.drawing.frame().y;
+                let view = &self.frame.y;
                 let lines = (((view.end - view.start) / LINE_HEIGHT) as usize).max(2) - 1;
                 let distance = lines as f64 * LINE_HEIGHT;
                 self.drawing

@@ -6,8 +6,18 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use unblur_frontend::dom::{self, Listener};
 use unblur_shared::event::{EditCause, EventKind};
-use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, Event, EventTarget, InputEvent, MouseEvent};
+use wasm_bindgen::prelude::*;
+use web_sys::{ClipboardEvent, Event, EventTarget, InputEvent, MouseEvent, ResizeObserver};
+
+#[wasm_bindgen]
+extern "C" {
+    /// A pointer event. web-sys rounds its coordinates.
+    type Pointed;
+    #[wasm_bindgen(method, getter)]
+    fn x(this: &Pointed) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn y(this: &Pointed) -> f64;
+}
 
 type Handler = fn(&mut Editor, &Event);
 
@@ -60,12 +70,21 @@ pub fn attach(editor: &Rc<RefCell<Editor>>) -> Vec<Listener> {
             }
         })
     };
+    // A notice above the editor, or a scrollbar, resizes and moves it within an unchanged window.
+    let resized = Rc::downgrade(editor);
+    let resized =
+        move || resized.upgrade().into_iter().for_each(|editor| editor.borrow_mut().resized());
+    if let Ok(observer) =
+        ResizeObserver::new(Closure::<dyn Fn()>::new(resized).into_js_value().unchecked_ref())
+    {
+        observer.observe(&scroller);
+    }
     handlers.into_iter().map(listen).collect()
 }
 
 fn position(event: &Event) -> (f64, f64) {
-    let coordinate = |name| dom::property(event, name).as_f64().unwrap_or(0.0);
-    (coordinate("clientX"), coordinate("clientY"))
+    let event: &Pointed = event.unchecked_ref();
+    (event.x(), event.y())
 }
 
 fn data(event: &Event) -> String {

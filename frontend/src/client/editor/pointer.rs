@@ -1,7 +1,7 @@
 //! What pointing, clicking and scrolling do.
 
 use super::{Caret, Editor, motion};
-use unblur_frontend::draw::geometry::{Frame, LINE_HEIGHT};
+use unblur_frontend::draw::geometry::LINE_HEIGHT;
 use unblur_shared::recorder::Target;
 use unblur_shared::units::{LineNumber, Ms};
 use unblur_shared::window;
@@ -15,20 +15,20 @@ impl Editor {
         }
         self.pointer = to;
         self.dragging &= pressed;
-        let frame = self.drawing.frame();
         match to.filter(|_| self.dragging) {
-            Some(point) => self
-                .go_to(motion::nearest(&self.edges(self.caret.line), frame.locate(point).0), true),
-            None => self.point(self.clock.now(), &frame),
+            Some(point) => self.go_to(
+                motion::nearest(&self.edges(self.caret.line), self.frame.locate(point).0),
+                true,
+            ),
+            None => self.point(self.clock.now()),
         }
         self.draw_window();
     }
 
     /// `clicks` is 2 for a double click.
     pub(super) fn pressed(&mut self, point: (f64, f64), clicks: i32, extend: bool) {
-        let frame = self.drawing.frame();
-        let (x, y) = frame.locate(point);
-        if x >= frame.x.end || y >= frame.y.end {
+        let (x, y) = self.frame.locate(point);
+        if x >= self.frame.x.end || y >= self.frame.y.end {
             return; // On a scrollbar.
         }
         let line = LineNumber::from_index(
@@ -49,14 +49,16 @@ impl Editor {
 
     /// Scrolling that the caret did not cause counts as a pointer move.
     pub(super) fn scrolled(&mut self) {
-        let (t, before, frame) = (self.clock.now(), self.scrolled, self.settle_scroll());
-        if before != self.scrolled {
-            self.point(t, &frame);
-            self.clip_window(t, &frame);
+        let (t, before) = (self.clock.now(), (self.frame.x.start, self.frame.y.start));
+        self.settle_scroll();
+        if before != (self.frame.x.start, self.frame.y.start) {
+            self.point(t);
+            self.clip_window(t);
         }
     }
 
-    fn point(&mut self, t: Ms, frame: &Frame) {
+    fn point(&mut self, t: Ms) {
+        let frame = &self.frame;
         let on_screen = |(x, y): &(f64, f64)| frame.x.contains(x) && frame.y.contains(y);
         let at = self
             .pointer
@@ -66,7 +68,7 @@ impl Editor {
         let target = at.and_then(|(x, y)| {
             let line = LineNumber::from_index((y / LINE_HEIGHT) as usize);
             let place = window::pointer_place(&self.token_edges(line), x)?;
-            Some(Target { line, place, in_view: self.in_view(line, frame) })
+            Some(Target { line, place, in_view: self.in_view(line) })
         });
         self.recorder.point(t, target);
     }
