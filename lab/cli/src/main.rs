@@ -21,6 +21,9 @@ enum Command {
     Import(unblur_author::import::Args),
     Pull(pull::Args),
     Grade(unblur_grade::Args),
+    /// Run a repair model, or read the output of one
+    #[command(subcommand)]
+    Model(unblur_model::Command),
     Simulate(unblur_simulate::command::Args),
     Report(unblur_report::report::Args),
     Export(unblur_report::export::Args),
@@ -34,6 +37,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Import(args) => unblur_author::import::run(args),
         Command::Pull(args) => pull::run(args),
         Command::Grade(args) => unblur_grade::run(args),
+        Command::Model(command) => command.run(),
         Command::Simulate(args) => unblur_simulate::command::run(args),
         Command::Report(args) => unblur_report::report::run(args),
         Command::Export(args) => unblur_report::export::run(args),
