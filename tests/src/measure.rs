@@ -1,4 +1,4 @@
-//! What the benchmarks share.
+//! Measuring what a page costs and shows.
 
 use crate::Browser;
 use serde_json::{Value, json};
@@ -18,21 +18,36 @@ pub fn median(values: &[f64]) -> f64 {
 
 /// A connection of its own to the page in front. The driver runs scripts around each command that
 /// it passes on, which would count as the page's work.
-pub struct DevTools(WebSocket<MaybeTlsStream<TcpStream>>);
+pub struct DevTools {
+    socket: WebSocket<MaybeTlsStream<TcpStream>>,
+    /// After `Page.startScreencast`: when each frame was shown, in ms since 1970, and its picture.
+    pub frames: Vec<(f64, Value)>,
+}
 
 impl DevTools {
     pub fn send(&mut self, method: &str, params: Value) -> Value {
-        self.0
-            .send(json!({"id": 1, "method": method, "params": params}).to_string().into())
-            .unwrap();
+        self.write(1, method, params);
         loop {
             let mut message: Value =
-                serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap();
+                serde_json::from_str(self.socket.read().unwrap().to_text().unwrap()).unwrap();
             if message["id"] == 1 {
                 assert!(message["error"].is_null(), "{message}");
                 return message["result"].take();
+            } else if message["method"] == "Page.screencastFrame" {
+                let mut frame = message["params"].take();
+                self.write(2, "Page.screencastFrameAck", json!({"sessionId": frame["sessionId"]}));
+                self.frames.push((
+                    frame["metadata"]["timestamp"].as_f64().unwrap() * 1e3,
+                    frame["data"].take(),
+                ));
             }
         }
+    }
+
+    fn write(&mut self, id: u32, method: &str, params: Value) {
+        self.socket
+            .send(json!({"id": id, "method": method, "params": params}).to_string().into())
+            .unwrap();
     }
 
     /// The main thread's CPU milliseconds for each action: script, style, layout and paint recording.
@@ -67,7 +82,8 @@ impl Browser {
         let address = self.capabilities["goog:chromeOptions"]["debuggerAddress"].as_str().unwrap();
         let page = self.try_command("GET", "/window", &Value::Null).unwrap();
         let url = format!("ws://{address}/devtools/page/{}", page.as_str().unwrap());
-        let mut tools = DevTools(tungstenite::connect(url).unwrap().0);
+        let mut tools =
+            DevTools { socket: tungstenite::connect(url).unwrap().0, frames: Vec::new() };
         tools.send("Performance.enable", json!({"timeDomain": "threadTicks"}));
         tools
     }

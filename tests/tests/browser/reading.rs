@@ -103,16 +103,25 @@ fn idleness_blurs_on_time_behind_a_blocked_page() {
 }
 
 #[test]
-fn the_window_fades_on_time_without_any_timer() {
-    let (browser, _server) = begin(&StudyFolder::tally("idle_ms = 1500"));
-    browser.eval("void (window.setTimeout = () => 0)");
-    pause(400);
-    let look = "const w = document.querySelector('[data-window]'); return w.textContent != '' && getComputedStyle(w).opacity == arguments[0]";
-    for line in [3, 10] {
-        browser.point(line, 13);
-        browser.wait(look, json!(["1"]));
-        browser.wait(look, json!(["0"]));
-    }
+fn the_window_leaves_the_screen_while_the_page_is_blocked() {
+    let (browser, _server) = begin(&StudyFolder::tally("idle_ms = 2000"));
+    browser.eval("void (document.querySelector('.caret').style.visibility = 'hidden')");
+    let ((x, y), mut tools) = (browser.cell(3, 13), browser.dev_tools());
+    tools.send("Page.startScreencast", json!({"format": "png"}));
+    let mut run = |script: &str| {
+        let options = json!({"expression": script, "awaitPromise": true});
+        let value = tools.send("Runtime.evaluate", options)["result"]["value"].as_f64();
+        (value, tools.frames.clone())
+    };
+    let settle = "new Promise(done => setTimeout(done, 500))";
+    run(settle);
+    let blurred = eventually("a frame", || run(settle).1.pop()).1;
+    browser.mouse((x, y), 0);
+    eventually("the window", || run("0").1.pop().filter(|frame| frame.1 != blurred));
+    let (unblocked, _) = run("for (const end = Date.now() + 5000; Date.now() < end;); Date.now()");
+    let frames = run(settle).1;
+    let sharp = frames.iter().rposition(|frame| frame.1 != blurred).unwrap();
+    assert!(frames[sharp + 1].0 < unblocked.unwrap());
 }
 
 #[test]

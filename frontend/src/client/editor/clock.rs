@@ -53,8 +53,12 @@ impl Clock {
             let opacity = dom::object(&[("opacity", Array::of2(&1.into(), &0.into()).into())]);
             element.unchecked_ref::<Animated>().animate(&opacity, &dom::object(options))
         };
-        let fade =
-            [("delay", (idle.0 - 1).into()), ("duration", 1.into()), ("fill", "forwards".into())];
+        // Not a `delay`: Chromium waits that out on the main thread.
+        let fade = [
+            ("duration", idle.0.into()),
+            ("easing", "step-end".into()),
+            ("fill", "forwards".into()),
+        ];
         let blink = [
             ("duration", BLINK_MS.into()),
             ("iterations", BLINKS.into()),
