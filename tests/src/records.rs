@@ -19,11 +19,11 @@ pub fn people(minutes: f64) -> impl Iterator<Item = Person> {
 }
 
 pub fn attempts(records: &[Record]) -> Vec<&Attempt> {
-    let attempt = |record| match record {
-        &Record::Attempt(ref attempt) => Some(&**attempt),
+    let attempts = records.iter().filter_map(|record| match record {
+        Record::Attempt(attempt) => Some(&**attempt),
         Record::Form(_) => None,
-    };
-    records.iter().filter_map(attempt).collect()
+    });
+    attempts.collect()
 }
 
 /// The most that an hour can bring: a new window in each frame, and an edit every second.

@@ -25,6 +25,8 @@ use unblur_shared::units::{Column, LineNumber, Ms};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 
+const CLICK_THE_CODE: &str = "Click the code to go on.";
+
 /// What the editor tells the page around it.
 pub struct Hooks {
     /// Why an input did nothing, or `None` once one did something.
@@ -260,7 +262,7 @@ impl Editor {
         if focused == self.unfocused {
             self.unfocused = !focused;
             self.note(if focused { EventKind::Focus } else { EventKind::FocusLost });
-            self.hint((!focused).then_some("Click the code to go on."));
+            self.hint((!focused).then_some(CLICK_THE_CODE));
             self.save();
         }
     }

@@ -67,8 +67,7 @@ impl Run {
             };
             let work = under("task/clock").next().and_then(|clock| {
                 let (elapsed, saved_at) = clock.split_once(' ')?;
-                let chunks =
-                    under("task/events").filter_map(|json| json::parse::<Vec<Event>>(json));
+                let chunks = under("task/events").filter_map(json::parse::<Vec<Event>>);
                 Some(Work {
                     events: chunks.flatten().collect(),
                     elapsed: Ms(elapsed.parse().ok()?),

@@ -13,7 +13,8 @@ use unblur_shared::api::{Assignment, Erasure};
 use unblur_shared::record::{self, Parameter, Record};
 use unblur_shared::study::PublicStudy;
 use unblur_shared::{assignment, hash};
-use web_sys::{Event, PageTransitionEvent, UrlSearchParams};
+use wasm_bindgen::JsCast;
+use web_sys::{Event, PageTransitionEvent, Performance, UrlSearchParams};
 
 /// For requests that a participant can do without: the browser can draw their tasks itself.
 const FEW_TRIES: u32 = 3;
@@ -62,7 +63,7 @@ pub async fn open() {
         back_off(&mut failures).await;
     };
     document().set_title(&study.title);
-    let entries = storage::open().await;
+    let entries = storage::open(study.server.is_none()).await;
     let (withdrawn, earlier): (Vec<_>, Vec<_>) =
         Run::load_all(&entries).into_iter().partition(|run| run.progress.withdrawn);
     let recruitment = recruitment(&study);
@@ -91,23 +92,31 @@ pub async fn open() {
 
 /// A reload or Back goes straight on. Anyone who opens the link anew might be someone else.
 fn greet(mut earlier: Vec<Run>) {
+    let visit = dom::property(&window(), "performance")
+        .unchecked_into::<Performance>()
+        .get_entries_by_type("navigation")
+        .get(0);
+    // A browser may keep the history's state when the same address is entered again.
+    let returned = dom::property(&visit, "type") != "navigate";
     let here = window()
         .history()
         .and_then(|history| history.state())
         .ok()
-        .and_then(|state| state.as_string());
+        .and_then(|state| state.as_string())
+        .filter(|_| returned);
     let link = with_run(|run| run.progress.recruitment.clone());
-    let untouched = |run: &Run| {
-        run.progress.records.is_empty() && run.work.is_none() && run.progress.recruitment == link
-    };
-    if let Some(run) = earlier
-        .iter()
-        .find(|run| here == Some(run.participant()))
-        .or(earlier.iter().find(|run| untouched(run)))
+    let untouched = |run: &Run| run.progress.records.is_empty() && run.work.is_none();
+    if let Some(run) = earlier.iter().find(|run| here == Some(run.participant()) && !untouched(run))
     {
         return resume(&run.progress.key);
     }
-    earlier.retain(|run| link.is_empty() || run.progress.recruitment == link);
+    // Whoever has not begun gets today's study, under the key that their tasks are held for.
+    if let Some(run) = earlier.iter().find(|run| untouched(run) && run.progress.recruitment == link)
+    {
+        with_run(|new| new.progress.key = run.progress.key.clone());
+        return advance();
+    }
+    earlier.retain(|run| !untouched(run) && (link.is_empty() || run.progress.recruitment == link));
     let describe = |run: &Run| {
         let began = Date::new(&run.progress.began.as_str().into())
             .to_locale_string("default", &js_sys::Object::new());
@@ -135,7 +144,8 @@ fn guard_page() {
             session.unstored_study.is_none() && session.run.step().is_some()
         });
         let waiting = server().is_some() && outbox::holds(&key());
-        if (waiting || begun && ui().unsaved.get_untracked()) && !ui::is_superseded() {
+        if (waiting && !ui::is_superseded()) || ((begun || waiting) && ui().unsaved.get_untracked())
+        {
             event.prevent_default();
         }
     })

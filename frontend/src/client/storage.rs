@@ -55,14 +55,19 @@ struct Storage {
 thread_local!(static STORAGE: RefCell<Storage> = RefCell::default());
 
 /// Makes this tab the owner and returns what is stored, sorted by key.
-pub async fn open() -> Vec<(String, String)> {
+///
+/// A demo has storage of its own: its records must not go out when the site gets a server.
+pub async fn open(is_demo: bool) -> Vec<(String, String)> {
     let folder = location().pathname().unwrap_or_default();
-    let name = ["unblur ", folder.trim_end_matches("index.html")].concat();
-    if let Ok(channel) = BroadcastChannel::new(&name) {
+    let name =
+        [if is_demo { "unblur demo " } else { "unblur " }, folder.trim_end_matches("index.html")]
+            .concat();
+    let entries = claim(&name).await;
+    // Without storage, no other tab can take the run over.
+    if let (Ok(_), Ok(channel)) = (&entries, BroadcastChannel::new(&name)) {
         let _ = channel.post_message(&JsValue::NULL);
         dom::listen(&channel, "message", |_: Event| ui::superseded()).keep();
     }
-    let entries = claim(&name).await;
     ui().unsaved.set(entries.is_err());
     entries.unwrap_or_default()
 }

@@ -112,6 +112,10 @@ impl Data {
         version
     }
 
+    pub fn version_or_first(&self, key: &str) -> Option<(&String, &Version)> {
+        self.versions.get_key_value(key).or(self.versions.first_key_value())
+    }
+
     pub fn item(&self, id: &str) -> Option<&Item> {
         self.by_id.get(id).map(|place| &self.items[*place])
     }

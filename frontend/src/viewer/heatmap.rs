@@ -57,7 +57,7 @@ impl Heat {
         let lost: f64 = lost.iter().sum();
         let note = match lost > 0.0 {
             true => format!(
-                "Share of attention; {:.1}% more fell on no token",
+                "Share of attention; {:.1}% of the weight fell on no token",
                 100.0 * lost / (lost + weights.iter().flatten().sum::<f64>())
             ),
             false => "Share of attention".into(),

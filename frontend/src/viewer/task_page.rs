@@ -10,11 +10,25 @@ use unblur_frontend::widgets::{button, group, live};
 pub fn page(key: String) -> AnyView {
     // The chosen attempt's id, and the chosen group. Empty for everyone, and for the first group.
     let (attempt, model) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
+    // A record of another task must not reset what the researcher is looking at.
+    let outline = {
+        let key = key.clone();
+        Memo::new(move |_| {
+            state::follow(|data| {
+                let shown = |(_, version)| {
+                    (
+                        Vec::from_iter(data.attempts(version).map(|attempt| data.flags(attempt))),
+                        data.groups(version).values().map(Vec::len).sum::<usize>(),
+                    )
+                };
+                (data.versions.len(), data.version_or_first(&key).map(shown))
+            })
+        })
+    };
     live(move || {
-        state::follow(|data| {
-            let Some((key, version)) =
-                data.versions.get_key_value(&key).or(data.versions.first_key_value())
-            else {
+        outline.track();
+        state::peek(|data| {
+            let Some((key, version)) = data.version_or_first(&key) else {
                 return view! { <p class="muted">"No task has a record yet."</p> }.into_any();
             };
             let tasks = data

@@ -52,9 +52,8 @@ fn the_whole_task_can_be_done_without_a_mouse() {
     ]);
     browser.await_text("stay on one line");
     assert_eq!(browser.sharp(), "if (value < limit && value");
-    while browser.text_of(":focus") != "Fix done" {
-        browser.keys(&[SHIFT, TAB]);
-    }
+    browser.keys(&[TAB]);
+    assert_eq!(browser.text_of(":focus"), "Fix done");
     browser.keys(&[ENTER]);
     let attempt = server.only_attempt();
     assert_eq!(
@@ -81,6 +80,18 @@ fn undo_redo_and_reset_bring_the_original_tokens_back() {
     let attempt = finish(&browser, &server);
     assert_eq!(patch(&attempt), "if (value > limit && value != secretMarker) {");
     assert!(last_window_credits(&attempt, ">"));
+}
+
+#[test]
+fn undo_reaches_every_step_after_a_reload() {
+    let (browser, server) = begin(&StudyFolder::tally(PATIENT));
+    browser.keys(&[END, "Q", LEFT, RIGHT, "W", CONTROL, "z"]);
+    browser.reload();
+    browser.click("h1", "Task");
+    browser.keys(&["x"]);
+    browser.await_text("Click the code");
+    browser.press("Undo");
+    assert!(patch(&finish(&browser, &server)).ends_with('{'));
 }
 
 #[test]

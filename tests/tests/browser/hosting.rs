@@ -1,9 +1,8 @@
 //! The client away from its usual home.
 
-use crate::{finish, study::take_the_default_study};
+use crate::{finish, study::take_the_default_study, write_site};
 use serde_json::json;
-use std::process::Command;
-use unblur_tests::{Browser, Host, StudyFolder, program};
+use unblur_tests::{Browser, Host, StudyFolder};
 
 #[test]
 fn plain_http_without_a_secure_context() {
@@ -19,14 +18,7 @@ fn plain_http_without_a_secure_context() {
 #[test]
 fn the_static_demo_runs_from_a_sub_path_and_ends_with_heatmap_and_replay() {
     let root = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new(program("unblur"))
-            .arg("site")
-            .arg(root.path().join("lab/demo"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    write_site(&root.path().join("lab/demo"), &[]);
     let (browser, host) = (Browser::chromium(), Host::folder(root.path()));
     browser.go(&format!("{}lab/demo/", host.url));
     browser.await_text("Nothing is uploaded");
@@ -51,18 +43,7 @@ fn the_static_demo_runs_from_a_sub_path_and_ends_with_heatmap_and_replay() {
 fn a_static_site_uploads_to_a_server_elsewhere_and_holds_no_secret() {
     let study = StudyFolder::tally("[completion]\ncode = 'secretCode'");
     let (server, site) = (study.serve(), tempfile::tempdir().unwrap());
-    let mut command = Command::new(program("unblur"));
-    assert!(
-        command
-            .arg("site")
-            .arg(site.path())
-            .arg("--study")
-            .arg(study.path())
-            .args(["--server", &server.url])
-            .status()
-            .unwrap()
-            .success()
-    );
+    write_site(site.path(), &["--study", study.path().to_str().unwrap(), "--server", &server.url]);
     for file in site.path().read_dir().unwrap() {
         let text =
             String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).into_owned();
@@ -72,4 +53,18 @@ fn a_static_site_uploads_to_a_server_elsewhere_and_holds_no_secret() {
     browser.start(&host.url);
     finish(&browser, &server);
     browser.await_text("secretCode");
+}
+
+#[test]
+fn a_demos_records_stay_behind_when_the_site_gets_a_server() {
+    let (study, folder) = (StudyFolder::tally(""), tempfile::tempdir().unwrap());
+    let (browser, server, host) = (Browser::chromium(), study.serve(), Host::folder(folder.path()));
+    let path = study.path().to_str().unwrap();
+    write_site(folder.path(), &["--study", path]);
+    browser.start(&host.url);
+    browser.press("Cannot fix");
+    browser.await_text("This is where you looked");
+    write_site(folder.path(), &["--study", path, "--server", &server.url]);
+    browser.start(&host.url);
+    assert_eq!(finish(&browser, &server).outcome, unblur_shared::record::Outcome::FixDone);
 }

@@ -59,3 +59,8 @@ fn token(attempt: &Attempt, line: u32, text: &str) -> usize {
 fn pause(ms: u64) {
     std::thread::sleep(Duration::from_millis(ms));
 }
+
+fn write_site(folder: &std::path::Path, options: &[&str]) {
+    let mut command = std::process::Command::new(unblur_tests::program("unblur"));
+    assert!(command.arg("site").arg(folder).args(options).output().unwrap().status.success());
+}

@@ -120,6 +120,10 @@ fn blocked_storage_still_works_and_says_so() {
     browser.start(&server.url);
     browser.await_text("storage is blocked or full");
     browser.keys(&[key::END, "x"]);
+    // Another tab cannot take over a run that only this one has.
+    let first = browser.open_tab();
+    browser.start(&server.url);
+    browser.switch_to(&first);
     assert!(patch(&finish(&browser, &server)).ends_with("{x"));
 }
 

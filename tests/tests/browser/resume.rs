@@ -112,7 +112,6 @@ fn a_tab_that_was_never_told_still_cannot_write_or_upload() {
 fn two_people_at_one_computer_are_not_mixed_up() {
     let (browser, server) = begin(&StudyFolder::tally(""));
     browser.keys(&[key::END, "first"]);
-    browser.go("about:blank");
     browser.go(&server.url);
     browser.await_text("Welcome back");
     browser.screenshot("welcome");

@@ -207,6 +207,19 @@ fn a_study_that_is_edited_in_mid_run_still_completes() {
 }
 
 #[test]
+fn whoever_has_not_begun_gets_the_edited_study() {
+    let study = StudyFolder::tally("");
+    let (browser, mut server) = (Browser::chromium(), study.serve());
+    browser.go(&server.url);
+    browser.find("button", "Start");
+    let _study = study.task("tally", "long edited;", 1);
+    server.restart();
+    browser.reload();
+    browser.press("Start");
+    assert_eq!(crate::finish(&browser, &server).task.source, "long edited;");
+}
+
+#[test]
 fn withdrawing_in_mid_study_erases_server_and_browser_even_after_an_outage() {
     let study = StudyFolder::tally("consent = 'consent.md'\n[recruitment]\nparameters = ['id']");
     let (browser, mut server) = (Browser::chromium(), study.serve());

@@ -4,7 +4,7 @@ use crate::{PATIENT, begin, finish, pause};
 use serde_json::{Value, json};
 use unblur_shared::record::Record;
 use unblur_shared::visibility;
-use unblur_tests::{Browser, Host, Server, StudyFolder, TOKEN, attempts, key, people, program};
+use unblur_tests::{Browser, Host, Server, StudyFolder, TOKEN, attempts, key, people};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
 
@@ -151,14 +151,7 @@ fn a_wrong_token_is_named() {
 #[test]
 fn dropped_files_open_on_a_static_host_and_bad_ones_are_named() {
     let site = tempfile::tempdir().unwrap();
-    assert!(
-        std::process::Command::new(program("unblur"))
-            .arg("site")
-            .arg(site.path())
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::write_site(site.path(), &[]);
     let (browser, host) = (Browser::chromium(), Host::folder(site.path()));
     browser.go(&format!("{}viewer.html", host.url));
     browser.await_text("Drop record or spans files");

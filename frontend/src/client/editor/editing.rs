@@ -57,7 +57,10 @@ impl History {
         let joins = self.group.take().is_some_and(continues) && cause == EditCause::Typing;
         match cause {
             EditCause::Undo => {
-                self.past.pop();
+                // A history that was rebuilt from the log has fewer steps, and may lack this one.
+                let mut after = before.clone();
+                let _ = after.apply(edit);
+                self.past.pop_if(|top| *top == after);
                 self.future.push(before);
             }
             EditCause::Redo => {

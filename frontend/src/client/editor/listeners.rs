@@ -25,7 +25,7 @@ pub fn attach(editor: &Rc<RefCell<Editor>>) -> Vec<Listener> {
     let (scroller, input) =
         (editor.borrow().drawing.scroller.clone(), editor.borrow().input.clone());
     let (window, page) = (window(), document());
-    let handlers: [(&EventTarget, &str, Handler); 17] = [
+    let handlers: [(&EventTarget, &str, Handler); 18] = [
         (&scroller, "pointermove", |editor, event| {
             editor.pointer_moved(
                 Some(position(event)),
@@ -48,6 +48,7 @@ pub fn attach(editor: &Rc<RefCell<Editor>>) -> Vec<Listener> {
         (&input, "copy", clipboard),
         (&input, "cut", clipboard),
         (&input, "paste", clipboard),
+        (&window, "keypress", stray_key),
         (&window, "blur", |editor, _| editor.set_focused(false)),
         (&window, "focus", |editor, _| editor.set_focused(true)),
         (&window, "resize", |editor, _| editor.resized()),
@@ -103,6 +104,14 @@ fn mouse_down(editor: &mut Editor, event: &Event) {
     editor.set_focused(true);
     if event.button() == 0 {
         editor.pressed(position(event), event.detail(), event.shift_key());
+    }
+}
+
+/// Typing after a click on the description, say.
+fn stray_key(editor: &mut Editor, event: &Event) {
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    if target.is_some_and(|target| target.matches("input, button, a") == Ok(false)) {
+        editor.hint(Some(super::CLICK_THE_CODE));
     }
 }
 

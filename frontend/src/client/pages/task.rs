@@ -61,10 +61,10 @@ pub fn page(step: Step) -> AnyView {
         open_editor(scroller, &task, work, signals);
         page.inspect(|page| page.with(|| on_cleanup(|| drop(EDITOR.take()))));
     });
-    let aside =
-        tag("aside").around(vec![tag("div class=brief tabindex=0").around(brief), controls]);
     let code = tag("div id=code class=code tabindex=-1").empty();
-    group("task", vec![aside, group("editor", vec![gate, tools, code])])
+    // In this order, Tab leads from the editor to the button that ends the task.
+    let brief = tag("aside class=brief tabindex=0").around(brief);
+    group("task", vec![brief, group("editor", vec![gate, tools, code]), controls])
 }
 
 fn open_editor(
