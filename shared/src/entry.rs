@@ -2,11 +2,12 @@
 
 use crate::record::{Attempt, Form, Record, kind};
 use crate::spans::Spans;
+use crate::units::LineNumber;
 use crate::validate;
 use serde::{Deserialize, Serialize};
 
 /// A replacement for a task's buggy line, proposed by a model.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Patch {
     pub kind: kind::Patch,
     pub task: String,
@@ -17,6 +18,9 @@ pub struct Patch {
     /// The version of the task's source that the patch was made for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_hash: Option<String>,
+    /// The line that it replaces, which the hash does not cover.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub buggy_line: Option<LineNumber>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub simulated: bool,
 }
@@ -54,6 +58,7 @@ impl Entry {
         match &entry {
             Entry::Record(record) => validate::record(record)?,
             Entry::Spans(spans) => validate::spans(spans)?,
+            Entry::Patch(Patch { rank: 0, .. }) => return Err("`rank` counts from 1".into()),
             Entry::Patch(_) => {}
         }
         Ok(entry)

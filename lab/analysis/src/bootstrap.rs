@@ -12,6 +12,8 @@ use rayon::prelude::*;
 pub const REPLICATES: usize = 1000;
 /// Each end of a 95% interval leaves out this much.
 const TAIL: f64 = 0.025;
+/// With fewer on a task, its interval would be little more than their range, and far too narrow.
+const FEWEST_SUBJECTS: usize = 5;
 
 /// How often something was drawn in each replicate.
 type Draws = [f32; REPLICATES];
@@ -77,7 +79,14 @@ impl Bootstrap {
             overall.add(sums, &draws);
         }
         overall.undefined = by_task.iter().map(|(_, sums)| sums.undefined).sum();
-        let by_task = by_task.iter().map(|(task, sums)| (*task, sums.estimate())).collect();
+        let on_task = |sums: &Sums| {
+            let estimate = sums.estimate();
+            Estimate {
+                interval: estimate.interval.filter(|_| sums.subjects.len() >= FEWEST_SUBJECTS),
+                ..estimate
+            }
+        };
+        let by_task = by_task.iter().map(|(task, sums)| (*task, on_task(sums))).collect();
         Summary { overall: overall.estimate(), by_task }
     }
 
@@ -89,6 +98,9 @@ impl Bootstrap {
                 continue;
             };
             sums.n += 1;
+            if sums.subjects.len() < FEWEST_SUBJECTS {
+                sums.subjects.extend(subjects.into_iter().flatten());
+            }
             sums.value += weight * value;
             sums.weight += weight;
             let [a, b] =
@@ -115,6 +127,8 @@ fn draw(count: usize, mut rng: Rng) -> Vec<Draws> {
 /// Weighted sums of the data itself, and of each replicate.
 #[derive(Default)]
 struct Sums {
+    /// Enough of the subjects to tell whether there are [`FEWEST_SUBJECTS`].
+    subjects: std::collections::BTreeSet<usize>,
     n: usize,
     undefined: usize,
     value: f64,

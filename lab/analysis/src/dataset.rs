@@ -8,8 +8,10 @@ use crate::session::{self, Session};
 use crate::task::{self, Version};
 use crate::{grouped, stats};
 use anyhow::Result;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
+use unblur_shared::entry::Patch;
 use unblur_shared::record::{Form, Task};
 use unblur_shared::spans::{Spans, SpansTask};
 use unblur_study::Study;
@@ -32,7 +34,7 @@ pub struct Dataset {
     pub sessions: Vec<Session>,
     pub forms: Vec<Form>,
     /// The task, subject and rank of each model's patch.
-    pub patches: BTreeSet<(String, String, u32)>,
+    pub patches: HashSet<Patch>,
 }
 
 /// Subjects whose results are pooled: people, or one model.

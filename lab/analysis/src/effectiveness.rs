@@ -6,6 +6,7 @@ use crate::{grouped, task};
 use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use unblur_files::grades::{Correct, Grade, TestResult};
+use unblur_shared::entry::Patch;
 use unblur_shared::record::Outcome;
 
 /// A model's ratios are given for its patches up to each of these ranks.
@@ -70,8 +71,6 @@ pub fn of(data: &Dataset, grades: &[Grade]) -> Result<Effectiveness> {
     let (of_people, of_models): (Vec<&Grade>, Vec<&Grade>) = (grades.iter())
         .partition(|grade| grade.record.is_some() || participants.contains(&grade.subject));
     let by_attempt = by_attempt(data, &of_people)?;
-    let graded: HashSet<_> = of_models.iter().map(|g| (&g.task, &g.subject, g.rank)).collect();
-    let ungraded = data.patches.iter().filter(|(t, s, rank)| !graded.contains(&(t, s, *rank)));
     let known: HashSet<&String> = data.sessions.iter().map(|s| &s.record.id).collect();
     let unknown = |grade: &&&Grade| grade.record.as_ref().is_some_and(|id| !known.contains(id));
     let labels = Labels::new(data, &of_models);
@@ -80,8 +79,32 @@ pub fn of(data: &Dataset, grades: &[Grade]) -> Result<Effectiveness> {
     Ok(Effectiveness {
         approaches,
         without_record: of_people.iter().filter(unknown).count(),
-        without_grade: ungraded.count(),
+        without_grade: count_ungraded(data, &of_models)?,
     })
+}
+
+/// Counts the models' patches that have no row. A row for another patch in that place is an error.
+fn count_ungraded(data: &Dataset, rows: &[&Grade]) -> Result<usize> {
+    let by_place = grouped(rows, |row| (&row.task, &row.subject, row.rank));
+    let mut ungraded = 0;
+    for Patch { task, subject, rank, patch, source_hash, .. } in &data.patches {
+        let Some(rows) = by_place.get(&(task, subject, *rank)) else {
+            ungraded += 1;
+            continue;
+        };
+        let is_its = |row: &&&Grade| {
+            let same_version =
+                source_hash.as_ref().zip(row.source_hash.as_ref()).is_none_or(|(a, b)| a == b);
+            same_version
+                && (row.patch == *patch
+                    || row.key() == Grade { patch: patch.clone(), ..(**row).clone() }.key())
+        };
+        ensure!(
+            rows.iter().any(is_its),
+            "the grades hold another patch than the files do at rank {rank} of {subject} on {task}; grade again"
+        );
+    }
+    Ok(ungraded)
 }
 
 /// Each attempt's row: the one with its id, else one without an id for its participant and task.
@@ -131,6 +154,9 @@ fn people(data: &Dataset, grades: &HashMap<&str, &Grade>) -> Option<Approach> {
 }
 
 fn models(rows: &[&Grade], labels: &Labels) -> Result<Vec<Approach>> {
+    // A model that proposed nothing for a bug has not fixed it.
+    let untried = rows.iter().map(|row| Ok((labels.of(row)?, Tally::default())));
+    let untried: BTreeMap<String, Tally> = untried.collect::<Result<_>>()?;
     let mut approaches = Vec::new();
     for ((subject, simulated), rows) in grouped(rows, |row| (&row.subject, row.simulated)) {
         let name = dataset::marked(subject, simulated);
@@ -138,18 +164,21 @@ fn models(rows: &[&Grade], labels: &Labels) -> Result<Vec<Approach>> {
             name: name.clone(),
             simulated,
             top: Some(top),
-            tasks: BTreeMap::new(),
+            tasks: untried.clone(),
         });
-        let mut seen = HashSet::new();
+        let mut seen = HashMap::new();
         for row in rows {
-            let label = labels.of(row)?;
-            if seen.insert((label.clone(), row.rank, &row.patch)) {
-                for approach in &mut tops {
-                    let tally = approach.tasks.entry(label.clone()).or_default();
-                    if approach.top >= Some(row.rank) {
-                        tally.add(row);
-                    }
-                }
+            let (label, rank) = (labels.of(row)?, row.rank);
+            ensure!(rank > 0, "{subject} has rank 0 on {label}; ranks count from 1");
+            if let Some(earlier) = seen.insert((label.clone(), rank), row) {
+                ensure!(
+                    earlier.key() == row.key(),
+                    "{subject} has two patches at rank {rank} on {label}; give each run its own subject"
+                );
+                continue;
+            }
+            for approach in tops.iter_mut().filter(|approach| approach.top >= Some(rank)) {
+                approach.tasks.entry(label.clone()).or_default().add(row);
             }
         }
         approaches.extend(tops);

@@ -2,7 +2,7 @@
 
 use crate::session::Session;
 use anyhow::{Result, ensure};
-use std::collections::{BTreeMap, BTreeSet, HashMap, btree_map};
+use std::collections::{BTreeMap, HashMap, HashSet, btree_map};
 use std::path::PathBuf;
 use unblur_files::jsonl::{self, Place};
 use unblur_shared::entry::{Entry, Patch};
@@ -20,8 +20,8 @@ pub struct Input {
     pub forms: Vec<Form>,
     /// By group, subject and task.
     pub spans: Vec<Spans>,
-    /// The task, subject and rank of each model's patch.
-    pub patches: BTreeSet<(String, String, u32)>,
+    /// The models' patches.
+    pub patches: HashSet<Patch>,
     /// Where the first real record stands, and the first simulated one.
     pub first_real: Option<String>,
     pub first_simulated: Option<String>,
@@ -75,9 +75,7 @@ impl Input {
                     input.forms.push(*form);
                 }
                 Digest::Spans(spans) => all_spans.add(*spans, place)?,
-                Digest::Patch(Patch { task, subject, rank, .. }) => {
-                    input.patches.insert((task, subject, rank));
-                }
+                Digest::Patch(patch) => drop(input.patches.insert(patch)),
             }
             Ok(())
         })?;

@@ -1,7 +1,7 @@
 //! RQ2: which of two models is closer to people.
 
 use crate::bootstrap::{Bootstrap, Observation, Summary};
-use crate::dataset::{Attention, Dataset};
+use crate::dataset::{Attention, Dataset, Scope};
 use crate::grouped;
 use crate::pairs::Pairs;
 use crate::stats::{Correlation, TTest};
@@ -11,6 +11,7 @@ pub struct Contest {
     /// The people, and the two models, as groups.
     pub reference: usize,
     pub models: [usize; 2],
+    pub scope: Scope,
     /// Rho with the first model less rho with the second. Every task weighs the same.
     pub difference: Summary,
     /// On the tasks' mean differences.
@@ -23,7 +24,18 @@ pub struct Contest {
 /// One model's correlation with each vector of a group, by that vector's index.
 type Correlations = BTreeMap<usize, Correlation>;
 
+/// Over all tokens and, where one of two models was shown only a part, over the shown ones too.
 pub fn contests(data: &Dataset, bootstrap: &Bootstrap, pairs: &Pairs) -> Vec<Contest> {
+    let applies = |contest: &Contest| {
+        contest.models.iter().any(|&model| data.scopes(model).contains(&contest.scope))
+    };
+    let all = [Scope::All, Scope::Shown]
+        .into_iter()
+        .flat_map(|scope| over(scope, data, bootstrap, pairs));
+    all.filter(applies).collect()
+}
+
+fn over(scope: Scope, data: &Dataset, bootstrap: &Bootstrap, pairs: &Pairs) -> Vec<Contest> {
     let mut by_reference = BTreeMap::<usize, BTreeMap<usize, Correlations>>::new();
     for comparison in &pairs.comparisons {
         let person = match comparison.groups.map(|group| data.groups[group].is_model()) {
@@ -31,8 +43,10 @@ pub fn contests(data: &Dataset, bootstrap: &Bootstrap, pairs: &Pairs) -> Vec<Con
             [true, false] => 1,
             _ => continue,
         };
-        let defined =
-            comparison.pairs.iter().filter_map(|p| Some((p.vectors[person], p.all.correlation?)));
+        let defined = comparison
+            .pairs
+            .iter()
+            .filter_map(|p| Some((p.vectors[person], p.over(scope).correlation?)));
         let models = by_reference.entry(comparison.groups[person]).or_default();
         models.insert(comparison.groups[1 - person], defined.collect());
     }
@@ -49,6 +63,7 @@ pub fn contests(data: &Dataset, bootstrap: &Bootstrap, pairs: &Pairs) -> Vec<Con
                 contests.push(Contest {
                     reference,
                     models: [first, second],
+                    scope,
                     difference,
                     paired: TTest::paired(&means),
                     unpaired: TTest::independent(&kept[0], &kept[1]),

@@ -42,6 +42,7 @@ impl Selection {
                  only one kind, or add --exclude {SIMULATED}"
             );
         }
+        input.spans.retain(|spans| !(spans.simulated && reasons.contains(&SIMULATED)));
         let finished = finished(input);
         let of_participant = |participant: &String, simulated: bool| {
             let holding = [(SIMULATED, simulated), (INCOMPLETE, !finished.contains(participant))];

@@ -190,7 +190,13 @@ fn parse(text: &str) -> Result<Vec<Grade>> {
         if row.iter().all(|cell| cell.trim().is_empty()) || Header::new(&row).is_some() {
             continue;
         }
-        let line = row.position().map_or(0, |position| position.line());
+        // The reader's position is before any empty lines, and before the `\n` of the last `\r\n`.
+        let line = row.position().map_or(0, |position| {
+            let skipped = text.as_bytes()[position.byte() as usize..]
+                .iter()
+                .take_while(|byte| b"\r\n".contains(byte));
+            position.line() + skipped.filter(|byte| **byte == b'\n').count() as u64
+        });
         grades.push(header.grade(&row).with_context(|| format!("line {line}"))?);
         lines.push(line);
     }

@@ -79,7 +79,7 @@ fn submission(entry: Entry) -> Option<(Grade, Option<LineNumber>)> {
                 simulated: patch.simulated,
                 ..Grade::default()
             };
-            Some((row, None))
+            Some((row, patch.buggy_line))
         }
         Entry::Record(Record::Attempt(attempt))
             if attempt.outcome == Outcome::FixDone && !attempt.practice =>

@@ -59,3 +59,11 @@ fn nothing_is_graded_by_tests_that_the_fix_fails() {
     assert!(error.contains("task.toml:5: `fix` fails the tests"), "{error}");
     assert!(!lab.path("grades.csv").exists());
 }
+
+#[test]
+fn a_patch_for_another_line_of_the_same_source_is_not_graded() {
+    let lab = Lab::new();
+    let patch = json!({"kind": "patch", "task": "twice", "subject": "m", "rank": 1, "patch": FIX, "buggy_line": 4});
+    lab.write("in.jsonl", &patch.to_string());
+    assert!(lab.run(lab.args()).unwrap_err().contains("another version of `twice`"));
+}

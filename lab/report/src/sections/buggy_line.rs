@@ -1,6 +1,6 @@
 //! RQ3 and Figure 6: the buggy line against its context.
 
-use super::{Findings, Section, scope_name};
+use super::{Findings, Section, counted, scope_name};
 use crate::charts::curves::{self, Curve, Panel, bare};
 use crate::charts::dots::{Chart, Dot, Series};
 use crate::charts::{Axis, Style};
@@ -23,6 +23,14 @@ pub fn section(findings: &Findings) -> Section {
          Recoder's (Figure 6).",
     );
     let shares = share::on_buggy_line(findings.data, &findings.bootstrap);
+    let unplaced = findings.data.vectors.iter().filter(|vector| {
+        vector.session.is_none() && findings.data.tasks[vector.task].target.is_none()
+    });
+    if let count @ 1.. = unplaced.count()
+        && !shares.is_empty()
+    {
+        section.warn(format!("Not counted, since their task has no buggy line here: {}. Name their study with --study.", counted(count, "vector")));
+    }
     if shares.is_empty() {
         return section.needs("attempts on repair tasks, or spans whose task has a buggy line.");
     }

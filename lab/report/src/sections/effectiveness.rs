@@ -25,7 +25,7 @@ pub fn section(findings: &Findings) -> Section {
     };
     let approaches = &effectiveness.approaches;
     let ungraded = approaches.iter().map(|approach| approach.sum(|tally| tally.ungraded)).sum();
-    let again = "Grade these files again.";
+    let again = "Grade these files again, if their tasks have tests.";
     for (count, noun, consequence, advice) in [
         (ungraded, "finished attempt", "Without a grade, so open in both ratios", again),
         (effectiveness.without_grade, "model's proposal", "Without a grade, so not counted", again),

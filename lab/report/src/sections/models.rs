@@ -1,6 +1,6 @@
 //! RQ2: which of two models is closer to people.
 
-use super::{Block, Findings, Section};
+use super::{Block, Findings, Section, scope_name};
 use crate::table::{Row, Unit};
 use unblur_analysis::models::{self, Contest};
 use unblur_analysis::stats::TTest;
@@ -21,6 +21,7 @@ pub fn add(section: &mut Section, findings: &Findings) {
         row.text("people", "People", findings.group(contest.reference))
             .text("model_a", "Model A", findings.group(contest.models[0]))
             .text("model_b", "Model B", findings.group(contest.models[1]))
+            .text("tokens", "Tokens", scope_name(contest.scope))
     };
     let rows = contests.iter().map(|contest| {
         let row = named(Row::default(), contest)

@@ -6,7 +6,7 @@ use unblur_analysis::dataset::Dataset;
 use unblur_analysis::grouped;
 use unblur_analysis::selection::{INCOMPLETE, LISTED, PRACTICE, SIMULATED};
 use unblur_analysis::session::Session;
-use unblur_shared::quality::Flag;
+use unblur_shared::quality::{Flag, OUTSIDE_HELP};
 use unblur_shared::units::Ms;
 
 pub fn section(findings: &Findings) -> Section {
@@ -56,7 +56,12 @@ fn reasons(data: &Dataset) -> Vec<Row> {
     };
     let left_out = |reason: &str| real.iter().filter(|s| s.excluded.contains(&reason)).count();
     let mut rows = vec![row(PRACTICE, "the practice task", None, practice.len())];
+    let asked =
+        data.forms.iter().flat_map(|form| &form.answers).any(|answer| answer.id == OUTSIDE_HELP);
     rows.extend(Flag::ALL.map(|flag| {
+        if flag == Flag::OutsideHelp && !asked {
+            return row(flag.name(), "not asked, so nobody is left out for it", None, 0);
+        }
         let flagged = real.iter().filter(|session| session.flags.contains(&flag)).count();
         row(flag.name(), &flag.meaning(), Some(flagged), left_out(flag.name()))
     }));

@@ -165,6 +165,20 @@ fn two_models_are_compared_task_by_task() {
 }
 
 #[test]
+fn two_models_are_also_compared_over_what_they_were_shown() {
+    let (task, rising) = (task("t", SOURCE), [1., 2., 3., 4., 5., 6., 7., 8.]);
+    let cut = with(spans("cut", "cut", &task, &rising[..5]), "shown", json!([[0, 10]]));
+    let of = |group, subject| spans(group, subject, &task, &rising);
+    let out = report(&[of("readers", "r1"), of("readers", "r2"), of("whole", "whole"), cut]);
+    let differences =
+        Vec::from_iter(out.table("models").iter().map(|row| row.number("difference")));
+    assert!(
+        matches!(differences[..], [all, shown] if all < -1.0 && shown.abs() < 1e-12),
+        "{differences:?}"
+    );
+}
+
+#[test]
 fn the_study_scores_questions_and_names_buggy_lines_only_for_its_own_source() {
     let question = |source| Task { buggy_line: None, ..task("q", source) };
     let answer = |who, source, text| {

@@ -54,3 +54,38 @@ fn grades_of_another_version_are_never_pooled() {
     let tasks = out.table("effectiveness-by-task");
     assert_eq!([tasks[0].text("task"), tasks[1].text("task")], ["t", "t@01234567"]);
 }
+
+#[test]
+fn a_bug_without_a_proposal_counts_as_not_fixed() {
+    let out = graded("t,m,1,a,plausible,yes\nu,m,1,a,wrong,no\nt,terse,1,a,plausible,yes\n");
+    out.run("report --grades @grades.csv").unwrap();
+    out.row("effectiveness", &[("group", "terse"), ("top", "5")])
+        .has(&[("bugs", 2.0), ("fixed_ratio", 0.5)]);
+}
+
+#[test]
+fn stale_grades_and_doubtful_ranks_are_refused() {
+    let report = "report @model.jsonl --grades @grades.csv";
+    let patch =
+        |text| json!({"kind": "patch", "task": "t", "subject": "m", "rank": 1, "patch": text});
+    let out = graded("t,m,1,a--;,plausible,yes\n");
+    out.write("model.jsonl", jsonl(&[patch("a --;")]));
+    out.run(report).unwrap();
+    out.write("model.jsonl", jsonl(&[patch("a = 0;")]));
+    assert!(out.error(report).contains("grade again"));
+    for (rows, error) in
+        [("t,m,0,a,wrong,no\n", "from 1"), ("t,m,1,a,wrong,no\nt,m,1,b,wrong,no\n", "two patches")]
+    {
+        assert!(graded(rows).error("report --grades @grades.csv").contains(error));
+    }
+}
+
+#[test]
+fn an_error_names_its_line_in_a_file_from_windows() {
+    let out = graded("");
+    out.write(
+        "grades.csv",
+        format!("{HEADER}t,m,1,a,wrong,no\n\nt,m,2,b,plausible,maybe\n").replace('\n', "\r\n"),
+    );
+    assert!(out.error("report --grades @grades.csv").contains("line 4"));
+}
