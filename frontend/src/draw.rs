@@ -23,7 +23,9 @@ pub type Painter = dyn Fn(&Row, &[f64]) -> String;
 pub struct Drawing {
     pub scroller: HtmlElement,
     pub sheet: HtmlElement,
-    pub window: HtmlElement,
+    /// Holds the window and never changes, which makes it cheap to animate.
+    pub pane: HtmlElement,
+    window: HtmlElement,
     pub geometry: Geometry,
     gutter: HtmlElement,
     painter: Box<Painter>,
@@ -46,7 +48,8 @@ impl Drawing {
         if let Some(line) = code.buggy_line() {
             set_px(&child(&sheet, "div", "stripe"), "top", geometry::top(line));
         }
-        let window = child(&sheet, "div", "");
+        let pane = child(&sheet, "div", "");
+        let window = child(&pane, "div", "");
         set_attribute(&window, "data-window", "");
         let geometry = Geometry::new(child(&sheet, "div", "ruler"));
         set_px(&sheet, "height", (code.rows().len() + 1) as f64 * LINE_HEIGHT);
@@ -55,6 +58,7 @@ impl Drawing {
         let mut drawing = Drawing {
             scroller,
             sheet,
+            pane,
             window,
             geometry,
             gutter,
@@ -108,10 +112,9 @@ impl Drawing {
             set_px(&chunk, "top", (index * CHUNK) as f64 * LINE_HEIGHT);
             set_px(&chunk, "height", lines.len() as f64 * LINE_HEIGHT);
             let next = self.chunks.iter().position(|(other, ..)| *other > index);
-            let _ = self.sheet.insert_before(
-                &chunk,
-                Some(next.map_or(&self.window, |next| &self.chunks[next].1)),
-            );
+            let _ = self
+                .sheet
+                .insert_before(&chunk, Some(next.map_or(&self.pane, |next| &self.chunks[next].1)));
             let elements = lines.map(|line| {
                 let element = child(&chunk, "div", "");
                 set_attribute(&element, "data-line", &line.0.to_string());

@@ -102,7 +102,7 @@ impl Handle {
         let mut editor = Editor {
             caret: Caret { line, column: code.row(line).map_or(0, motion::indentation) },
             history: History::of(&recorder),
-            clock: Clock::new(&drawing.window, &caret_bar, idle),
+            clock: Clock::new(&drawing.pane, &caret_bar, idle),
             recorder,
             hooks,
             drawing,
@@ -250,7 +250,9 @@ impl Editor {
             self.drawn = self.recorder.window().cloned();
             self.drawing.show(self.recorder.code(), self.drawn.as_ref());
         }
-        self.clock.hide_window_at(self.recorder.deadline(), false);
+        if let Some(deadline) = self.recorder.deadline() {
+            self.clock.hide_window_at(deadline, self.recorder.now());
+        }
     }
 
     fn note(&mut self, kind: EventKind) {

@@ -19,9 +19,10 @@ const SAVE_EVERY: Ms = Ms(1000);
 const BLINK_MS: f64 = 1100.0;
 /// The caret then stays on, since a running animation adds to the cost of every frame.
 const BLINKS: f64 = 3.0;
-/// Restarting the fade is a fifth of a pointer move's cost, so a deadline that has moved by less
-/// than this is left to the next beat.
-const FADE_SLACK: Ms = Ms(150);
+/// Restarting the fade costs a frame, so while the window keeps moving it is restarted only this
+/// often in one idle time. It is set exactly once the window has rested for `REST`.
+const FADES_PER_IDLE: u32 = 6;
+const REST: Ms = Ms(100);
 
 #[wasm_bindgen]
 extern "C" {
@@ -83,11 +84,13 @@ impl Clock {
         Ms((monotonic_now() - self.origin) as u32)
     }
 
-    pub fn hide_window_at(&mut self, deadline: Option<Ms>, exactly: bool) {
+    pub fn hide_window_at(&mut self, deadline: Ms, now: Ms) {
+        let placed = deadline - self.idle;
         // With a short idle time, the next beat might come too late.
-        let slack = if exactly || self.idle < Ms(4 * BEAT.0) { Ms(0) } else { FADE_SLACK };
-        if let Some(deadline) = deadline.filter(|deadline| *deadline > self.fade_deadline + slack) {
-            self.fade.set_start_time(self.origin + f64::from((deadline - self.idle).0));
+        let exactly = now - placed >= REST || self.idle < Ms(4 * BEAT.0);
+        let slack = Ms(if exactly { 0 } else { self.idle.0 / FADES_PER_IDLE });
+        if deadline > self.fade_deadline + slack {
+            self.fade.set_start_time(self.origin + f64::from(placed.0));
             self.fade_deadline = deadline;
         }
     }
@@ -130,7 +133,7 @@ impl Editor {
         self.recorder.tick(now);
 
         self.draw_window();
-        self.clock.hide_window_at(self.recorder.deadline(), true);
+
         if self.composing.is_none() && !self.input.value().is_empty() {
             self.input.set_value("");
         }
