@@ -74,7 +74,15 @@ impl RepairTask {
         let entry = |(patch, rank)| {
             let (task, source_hash) = (self.task.id.clone(), source_hash.clone());
             let subject = subject.into();
-            Entry::Patch(Patch { task, subject, rank, patch, source_hash, ..Patch::default() })
+            Entry::Patch(Patch {
+                task,
+                subject,
+                rank,
+                patch,
+                source_hash,
+                buggy_line: self.task.buggy_line,
+                ..Patch::default()
+            })
         };
         lines.into_iter().zip(1..).map(entry).collect()
     }
