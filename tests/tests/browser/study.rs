@@ -230,6 +230,7 @@ fn withdrawing_in_mid_study_erases_server_and_browser_even_after_an_outage() {
     assert!(server.files_hold("recruit-4711") && browser.stored().contains("recruit-4711"));
     server.process.kill();
     browser.press("Withdraw");
+    assert_eq!(browser.text_of(":focus"), "Cancel");
     browser.screenshot("withdraw");
     browser.press("Erase my data");
     browser.await_text("Erasing your data");

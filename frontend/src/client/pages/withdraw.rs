@@ -4,6 +4,7 @@ use super::parts::{self, Entered, button, buttons, paragraph, tag, text};
 use crate::session::{self, with_run};
 use crate::ui::{Page, show};
 use leptos::prelude::*;
+use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDialogElement;
 
@@ -32,6 +33,7 @@ pub fn button_and_dialog() -> AnyView {
     };
     let receipt =
         tag("input type=text name=receipt required").set("value", &own.unwrap_or_default());
+    let close = |_| dialog().iter().for_each(HtmlDialogElement::close);
     let body = vec![
         tag("h1").text("Withdraw from the study"),
         paragraph(
@@ -43,7 +45,8 @@ pub fn button_and_dialog() -> AnyView {
         ]),
         parts::alert(fault, "A receipt has 32 digits and letters from a to f."),
         buttons(vec![
-            button("", "Cancel", || dialog().iter().for_each(HtmlDialogElement::close)),
+            // It takes the focus, so that pressing Enter twice erases nothing.
+            tag("button type=button autofocus").on("click", Rc::new(close)).text("Cancel"),
             parts::submit_button("danger", "Erase my data"),
         ]),
     ];
