@@ -102,7 +102,7 @@ impl Handle {
         let mut editor = Editor {
             caret: Caret { line, column: code.row(line).map_or(0, motion::indentation) },
             history: History::of(&recorder),
-            clock: Clock::new(&drawing.pane, &caret_bar, idle),
+            clock: Clock::new(&drawing.pane, idle),
             recorder,
             hooks,
             drawing,
@@ -238,7 +238,7 @@ impl Editor {
         let (edges, top, selection) =
             (self.edges(self.caret.line), geometry::top(self.caret.line), self.selection());
         dom::translate(&self.caret_bar, edges[self.caret.column] - 1.0, top);
-        self.clock.restart_blinking();
+
         if !selection.is_empty() {
             dom::translate(&self.selection_bar, edges[selection.start], top);
         }

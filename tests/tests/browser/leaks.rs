@@ -52,8 +52,8 @@ fn print_forced_colours_and_zoom_show_nothing_of_the_letters() {
         browser.keys(&[CONTROL, "a"]);
         browser.point(1, 1);
         assert_eq!(browser.sharp(), "class Tally {");
-        // The caret blinks, and a filter that is switched off must not matter either.
-        browser.eval("document.head.insertAdjacentHTML('beforeend', '<style>.caret { visibility: hidden } * { filter: none !important }</style>')");
+        // A filter that is switched off must not matter either.
+        browser.eval("document.head.insertAdjacentHTML('beforeend', '<style>* { filter: none !important }</style>')");
         let media = |media: Value| {
             browser.cdp("Emulation.setEmulatedMedia", media);
             browser.png()

@@ -105,7 +105,7 @@ fn idleness_blurs_on_time_behind_a_blocked_page() {
 #[test]
 fn the_window_leaves_the_screen_while_the_page_is_blocked() {
     let (browser, _server) = begin(&StudyFolder::tally("idle_ms = 2000"));
-    browser.eval("void (document.querySelector('.caret').style.visibility = 'hidden')");
+
     let ((x, y), mut tools) = (browser.cell(3, 13), browser.dev_tools());
     tools.send("Page.startScreencast", json!({"format": "png"}));
     let mut run = |script: &str| {

@@ -16,9 +16,6 @@ const BEAT: Ms = Ms(250);
 const STALL: Ms = Ms(250);
 /// What a crash can cost. Edits are saved at the next beat.
 const SAVE_EVERY: Ms = Ms(1000);
-const BLINK_MS: f64 = 1100.0;
-/// The caret then stays on, since a running animation adds to the cost of every frame.
-const BLINKS: f64 = 3.0;
 /// Restarting the fade costs a frame, so while the window keeps moving it is restarted only this
 /// often in one idle time. It is set exactly once the window has rested for `REST`.
 const FADES_PER_IDLE: u32 = 6;
@@ -41,7 +38,6 @@ pub struct Clock {
     idle: Ms,
     /// Hides the window at its deadline from the compositor, which is on time when timers are late.
     fade: Animation,
-    blink: Animation,
     fade_deadline: Ms,
     next_save: Ms,
     /// When the next beat is due, unless the tab was hidden since, which delays timers.
@@ -49,27 +45,18 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(window: &HtmlElement, caret: &HtmlElement, idle: Ms) -> Clock {
-        let animate = |element: &HtmlElement, options: &[(&str, JsValue)]| {
-            let opacity = dom::object(&[("opacity", Array::of2(&1.into(), &0.into()).into())]);
-            element.unchecked_ref::<Animated>().animate(&opacity, &dom::object(options))
-        };
+    pub fn new(pane: &HtmlElement, idle: Ms) -> Clock {
+        let opacity = dom::object(&[("opacity", Array::of2(&1.into(), &0.into()).into())]);
         // Not a `delay`: Chromium waits that out on the main thread.
-        let fade = [
+        let timing = [
             ("duration", idle.0.into()),
             ("easing", "step-end".into()),
             ("fill", "forwards".into()),
         ];
-        let blink = [
-            ("duration", BLINK_MS.into()),
-            ("iterations", BLINKS.into()),
-            ("easing", "steps(2, jump-none)".into()),
-        ];
         Clock {
             origin: monotonic_now(),
             idle,
-            fade: animate(window, &fade),
-            blink: animate(caret, &blink),
+            fade: pane.unchecked_ref::<Animated>().animate(&opacity, &dom::object(&timing)),
             fade_deadline: Ms(0),
             next_save: Ms(0),
             due: None,
@@ -93,10 +80,6 @@ impl Clock {
             self.fade.set_start_time(self.origin + f64::from(placed.0));
             self.fade_deadline = deadline;
         }
-    }
-
-    pub fn restart_blinking(&self) {
-        self.blink.set_start_time(monotonic_now());
     }
 
     pub fn save_soon(&mut self) {
