@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use unblur_grade::{Options, Program, test_patches};
 use unblur_study::{Goal, Study};
 
-/// Finds what would spoil a study, and tests that each bug fails its tests and each fix passes
+/// Find what would spoil a study, and test that each bug fails its tests and each fix passes
 #[derive(Default, clap::Args)]
 #[command(after_help = "Example:\n  unblur-lab check my-study")]
 pub struct Args {

@@ -8,7 +8,7 @@ const EXAMPLE: &str = "Example:
   git clone https://github.com/jkoppel/QuixBugs
   unblur-lab import quixbugs QuixBugs --out quixbugs-study";
 
-/// Turns a benchmark of bugs into a study
+/// Turn a benchmark of bugs into a study
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {

@@ -4,7 +4,7 @@ use crate::folder::{self, embedded};
 use anyhow::Result;
 use std::path::PathBuf;
 
-/// Writes a small working study to start from
+/// Write a small working study to start from
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  unblur-lab new my-study")]
 pub struct Args {

@@ -10,7 +10,7 @@ use unblur_shared::lexer::Language;
 use unblur_shared::record::Task;
 use unblur_shared::token::Family;
 
-/// Shows how a Java file is split into tokens, as JSON Lines; lines and columns count from 1
+/// Show how a Java file is split into tokens, as JSON Lines; lines and columns count from 1
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  unblur-lab tokens my-study/sum-to/SumTo.java")]
 pub struct Args {

@@ -5,9 +5,16 @@ mod pull;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
+const EXAMPLES: &str = "\
+Examples:
+  unblur-lab new my-study
+  unblur-lab pull http://127.0.0.1:8080 --out records.jsonl
+  unblur-lab grade records.jsonl --study my-study --out grades.csv
+  unblur-lab report records.jsonl --study my-study --grades grades.csv --out report";
+
 /// Makes, grades and analyses Unblur studies.
 #[derive(Parser)]
-#[command(name = "unblur-lab", version)]
+#[command(name = "unblur-lab", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -65,7 +65,11 @@ pub fn run(args: Args) -> Result<()> {
         }
         Ok(count)
     })?;
-    eprintln!("Wrote {count} records to {}", args.out.display());
+    eprintln!(
+        "Wrote {count} record{} to {}",
+        if count == 1 { "" } else { "s" },
+        args.out.display()
+    );
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use unblur_files::grades::{Correct, Grade, TestResult};
 use unblur_shared::lexer::Language;
 use unblur_study::Study;
 
-/// Compiles and tests each patch, and writes a CSV with a row for each
+/// Compile and test each patch, and write a CSV with a row for each
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(after_help = "Example:
   unblur-lab grade records.jsonl model.jsonl --study my-study --out grades.csv
