@@ -64,7 +64,7 @@ async fn send(api: Api, letter: Rc<Letter>) {
         } else if reply.status / 100 == 2 && reply.text == id {
             OUTBOX
                 .with_borrow_mut(|outbox| outbox.retain(|(other, _)| !Rc::ptr_eq(other, &letter)));
-            storage::write(vec![(letter.place.clone(), None)], Some(Box::new(|| ())));
+            storage::write_durably(vec![(letter.place.clone(), None)]);
             return announce();
         }
         set(&letter, State::Delayed);

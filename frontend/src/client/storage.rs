@@ -131,6 +131,11 @@ pub fn write(changes: Vec<Change>, then: Option<Box<dyn FnOnce()>>) {
     });
 }
 
+/// Writes to the disk at once, also while routine saves are waiting for room.
+pub fn write_durably(changes: Vec<Change>) {
+    write(changes, Some(Box::new(|| ())));
+}
+
 type Started = Result<(Transaction, JsFuture), JsValue>;
 
 impl Storage {

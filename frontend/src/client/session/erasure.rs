@@ -21,17 +21,17 @@ pub async fn erase(key: String) -> Option<usize> {
     };
     leave(&key);
     // The key is all that stays, so that the request is made again if the page closes first.
-    storage::write(vec![run.change("", None), run.saved_progress()], Some(Box::new(|| ())));
+    storage::write_durably(vec![run.change("", None), run.saved_progress()]);
     let reply =
         ask(&key, "DELETE", &["participants/", &run.participant()].concat(), None, u32::MAX).await;
     let erased = if server().is_some() { reply.json::<Erasure>()?.erased } else { 0 };
-    storage::write(vec![run.change("", None)], Some(Box::new(|| ())));
+    storage::write_durably(vec![run.change("", None)]);
     Some(erased)
 }
 
 /// The server says that this participant was erased.
 pub fn erased(key: &str) {
-    storage::write(vec![(hash::participant_id(key), None)], Some(Box::new(|| ())));
+    storage::write_durably(vec![(hash::participant_id(key), None)]);
     if leave(key) {
         show(ERASED);
     }
